@@ -1,0 +1,1 @@
+"""Headlines to (actor, action, object) events."""

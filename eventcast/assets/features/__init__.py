@@ -1,0 +1,1 @@
+"""Text and events to vectors, and vectors to one tensor a day."""

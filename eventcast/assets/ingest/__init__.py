@@ -1,0 +1,1 @@
+"""Files and live services to headlines, tweets and prices."""

@@ -1,0 +1,1 @@
+"""Reads headlines, tweets and prices from files as people have them."""

@@ -1,0 +1,32 @@
+"""The `[[headlines]]`, `[[tweets]]` and `[[prices]]` tables of `eventcast.toml`."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from eventcast.assets.ingest.files.options import ReadOptions
+
+
+class Source(ReadOptions):
+    path: str | None = Field(None, description="A file, a folder or a glob, from the study's folder")
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        origins = [key for key in ("path", "feed", "source") if key in type(self).model_fields]
+        if sum(getattr(self, key) is not None for key in origins) != 1:
+            raise ValueError(f"give exactly one of {' and '.join(origins)}")
+        return self
+
+
+class HeadlineSource(Source):
+    feed: str | None = Field(None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`")
+
+
+class TweetSource(Source):
+    source: Literal["x"] | None = Field(None, description="Search X for the targets' cashtags")
+    archive: bool = Field(False, description="Search X back to `start`, not only the last seven days")
+    spend_cap: float = Field(5, ge=0, description="Most US dollars that this study ever spends on X")
+
+
+class PriceSource(Source):
+    source: Literal["yahoo"] | None = Field(None, description="Fetch the targets from Yahoo Finance")

@@ -1,0 +1,1 @@
+"""Forecasts to trades, verdicts and the report."""

@@ -1,0 +1,1 @@
+"""Walk-forward checkpoints and their forecasts."""

@@ -1,0 +1,1 @@
+"""The models: arrays and frames in, arrays out. No Dagster, no DuckDB, no files."""
