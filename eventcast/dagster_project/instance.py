@@ -10,6 +10,7 @@ import psutil
 import yaml
 from dagster import DagsterEventType, DagsterInstance, DagsterRun, DefaultRunLauncher
 from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
+from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs import SqliteRunStorage
 from dagster._core.storage.schedules import SqliteScheduleStorage
 from dagster._serdes import ConfigurableClassData
@@ -36,6 +37,8 @@ def configure(home: Path, postgres: str | None) -> None:
             **(_postgres_storage(postgres) if postgres else _sqlite_storage(home / "records")),
             "telemetry": {"enabled": False},
             "concurrency": {"runs": {"max_concurrent_runs": 1}},  # the warehouse takes one writer
+            # Capturing output sends it through `tail`, which hides progress bars and drops the last lines.
+            "compute_logs": _plugin(NoOpComputeLogManager),
             "run_launcher": _plugin(WatchedRunLauncher),
             "run_monitoring": {
                 "enabled": True,
