@@ -1,0 +1,145 @@
+"""The neural predictors of Ding, Zhang, Liu and Duan (2015): three representations of a day times two heads."""
+
+from typing import Any, ClassVar
+
+import torch
+from scipy.sparse import csr_array, vstack
+from torch import Tensor, nn
+
+from eventcast.models.panel import LOOKBACK, Examples, Input, Panel
+from eventcast.models.sparse_events import BUCKETS, event_features
+from eventcast.models.training import DEVICE, NeuralModel
+
+MONTH, WEEK, WIDTH = LOOKBACK, 5, 3
+PROJECTED = 16  # size of a day of sparse events
+
+
+class FeedForward(nn.Module):
+    """The latest day alone, through one sigmoid hidden layer."""
+
+    days = 1
+
+    def __init__(self, size: int, hidden: int) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(size, hidden), nn.Sigmoid(), nn.Linear(hidden, 1))
+
+    def forward(self, window: Tensor) -> Tensor:
+        return self.layers(window[:, -1]).squeeze(1)  # y = W3ᵀ sigmoid(W2ᵀ V), as a logit (n,)
+
+
+class Convolutional(nn.Module):
+    """The month and the week, each convolved and pooled, beside the latest day."""
+
+    days = MONTH
+
+    def __init__(self, size: int, hidden: int) -> None:
+        super().__init__()
+        self.filters = nn.Parameter(torch.randn(2, WIDTH, size) / WIDTH**0.5)
+        self.feed_forward = FeedForward(3 * size, hidden)
+
+    def forward(self, window: Tensor) -> Tensor:
+        month, week = _pooled(window, self.filters[0]), _pooled(window[:, -WEEK:], self.filters[1])
+        return self.feed_forward(torch.cat([month, week, window[:, -1]], 1)[:, None])  # V = (Vˡ, Vᵐ, Vˢ)
+
+
+def _pooled(days: Tensor, filters: Tensor) -> Tensor:
+    """V = max_j W1ᵀ U[j : j + 3], for each dimension: (n, days, size) to (n, size)."""
+    steps = days.shape[1] - WIDTH + 1
+    return torch.stack([days[:, i : i + steps] * filters[i] for i in range(WIDTH)]).sum(0).max(1).values
+
+
+class Standardised(nn.Module):
+    """Reads cells of a dense tensor."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("scale", torch.ones(size))
+
+    def fit(self, vectors: Tensor) -> None:
+        deviation, self.mean = torch.std_mean(vectors, 0, correction=0)
+        self.scale = torch.where(deviation > 1e-6, deviation, 1)
+
+    def forward(self, vectors: Tensor, cells: Tensor) -> Tensor:
+        return (nn.functional.embedding(cells, vectors) - self.mean) / self.scale
+
+
+class Projected(nn.Module):
+    """Reads cells of sparse features through a learned linear map."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # From zero, so that a feature never met in training says nothing.
+        self.map = nn.EmbeddingBag.from_pretrained(torch.zeros(BUCKETS, PROJECTED), freeze=False, mode="sum")
+
+    def forward(self, features: csr_array, cells: Tensor) -> Tensor:
+        distinct, which = cells.unique(return_inverse=True)
+        rows = features[distinct.cpu().numpy()]
+        parts = (torch.from_numpy(part).to(DEVICE) for part in (rows.indices, rows.indptr[:-1], rows.data))
+        return nn.functional.embedding(which, self.map(*parts))
+
+
+class Predictor(nn.Module):
+    """A head on a reader. Inputs have a row per cell (day * stocks + stock), then an empty row."""
+
+    def __init__(self, reader: nn.Module, head: FeedForward | Convolutional, stocks: int) -> None:
+        super().__init__()
+        self.reader, self.head, self.stocks = reader, head, stocks
+
+    def forward(self, inputs: Any, day: Tensor, stock: Tensor) -> Tensor:
+        days = day[:, None] + torch.arange(1 - self.head.days, 1, device=DEVICE)  # (n, days)
+        cells = torch.where(days < 0, inputs.shape[0] - 1, days * self.stocks + stock[:, None])
+        return self.head(self.reader(inputs, cells))
+
+
+class DenseModel(NeuralModel):
+    kind: ClassVar[Input]
+    head: ClassVar[type[FeedForward | Convolutional]]
+
+    def inputs(self, panel: Panel) -> Tensor:
+        cells = torch.tensor(panel.tensors[self.kind], dtype=torch.float32, device=DEVICE).flatten(0, 1)
+        return nn.functional.pad(cells, (0, 0, 0, 1))
+
+    def network(self, panel: Panel) -> Predictor:
+        _, stocks, size = panel.tensors[self.kind].shape
+        return Predictor(Standardised(size), self.head(size, self.settings.hidden), stocks)
+
+    def prepare(self, network: Any, inputs: Tensor, train: Examples) -> None:
+        network.reader.fit(inputs[train.day.astype(int) * network.stocks + train.stock])
+
+
+class SparseModel(NeuralModel):
+    head: ClassVar[type[FeedForward | Convolutional]]
+
+    def inputs(self, panel: Panel) -> csr_array:
+        return vstack([event_features(panel), csr_array((1, BUCKETS))], format="csr", dtype="float32")
+
+    def network(self, panel: Panel) -> Predictor:
+        return Predictor(Projected(), self.head(PROJECTED, self.settings.hidden), len(panel.tickers))
+
+
+class ENn(SparseModel):
+    head = FeedForward
+
+
+class ECnn(SparseModel):
+    head = Convolutional
+
+
+class WbNn(DenseModel):
+    kind, head = "word", FeedForward
+
+
+class WbCnn(DenseModel):
+    kind, head = "word", Convolutional
+
+
+class EbNn(DenseModel):
+    kind, head = "event", FeedForward
+
+
+class EbCnn(DenseModel):
+    kind, head = "event", Convolutional
