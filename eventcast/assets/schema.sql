@@ -52,8 +52,15 @@ CREATE TABLE trials (model VARCHAR, trial VARCHAR, settings JSON, first_tried TI
 CREATE TABLE trades (
     session DATE, ticker VARCHAR, model VARCHAR, side VARCHAR, entry DOUBLE, exit DOUBLE, profit DOUBLE, cost DOUBLE
 );
--- One row per model and label.
-CREATE TABLE verdicts (model VARCHAR, label VARCHAR, n BIGINT, accuracy DOUBLE, mcc DOUBLE, verdict VARCHAR);
+-- One row per model and label. `always_up` to `chance` are the controls' accuracies, and `rival` is the one
+-- beaten least surely. `lead` is the accuracy above it, with an interval corrected for `trials`.
+CREATE TABLE verdicts (
+    model VARCHAR, label VARCHAR, n BIGINT, accuracy DOUBLE, mcc DOUBLE, verdict VARCHAR,
+    days BIGINT, accuracy_low DOUBLE, accuracy_high DOUBLE,
+    always_up DOUBLE, price_only DOUBLE, shuffled DOUBLE, chance DOUBLE,
+    rival VARCHAR, lead DOUBLE, lead_low DOUBLE, lead_high DOUBLE, detectable DOUBLE,
+    trials BIGINT, constant BOOLEAN, reads_text BOOLEAN
+);
 -- One row per forecast made live, between the cutoff and the open; never rewritten.
 CREATE TABLE ledger (made_at TIMESTAMPTZ, session DATE, ticker VARCHAR, model VARCHAR, p_up DOUBLE, action VARCHAR);
 

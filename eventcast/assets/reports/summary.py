@@ -1,0 +1,100 @@
+"""Each model's verdict in plain words."""
+
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from eventcast.assets.reports.moves import MOVES, TRADABLE
+from eventcast.assets.reports.wording import counted, listed, money, percent
+from eventcast.assets.settings import Settings
+from eventcast.assets.warehouse import Warehouse
+
+RIVALS = {
+    "always_up": "always-up",
+    "price_only": "prices alone",
+    "shuffled": "shuffled text",
+    "chance": "chance",
+}
+Verdict = dict[str, Any]  # a row of `verdicts`
+
+
+class Finding(NamedTuple):
+    model: str
+    headline: str
+    detail: str
+
+
+def sentences(warehouse: Warehouse, settings: Settings) -> list[str]:
+    return [f"{model}: {headline}. {detail}" for model, headline, detail in findings(warehouse, settings)]
+
+
+def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
+    verdicts = warehouse.read("FROM verdicts WHERE n > 0")
+    totals = warehouse.read(
+        "SELECT model, count(*) AS trades, sum(profit) AS net, sum(profit + cost) AS gross FROM trades GROUP BY model"
+    ).rows_by_key("model", unique=True)
+    found = []
+    for model in settings.models:
+        moves = verdicts.filter(pl.col("model") == model).rows_by_key(
+            "label", named=True, unique=True, include_key=True
+        )
+        found.append(Finding(model, *_finding(moves, *totals.get(model, (0, 0.0, 0.0)))))
+    return found
+
+
+def _finding(moves: dict[str, Verdict], trades: int, net: float, gross: float) -> tuple[str, str]:
+    if not moves:
+        return "Too few days to tell", "No forecast has a known outcome yet."
+    edges = [label for label in MOVES if label in moves and moves[label]["verdict"] == "edge"]
+    main = next(moves[label] for label in MOVES if label in moves)
+    detail = [_edges([moves[label] for label in edges])] if edges else []
+    if main["label"] not in edges:
+        detail.append(_no_edge(main))
+    if TRADABLE not in moves:
+        detail.append("No target has an open that could be traded.")
+    detail.append(_trading(trades, net, gross, TRADABLE in edges))
+    if TRADABLE in edges:
+        detail.append("Before you trust it, look for a leak with `eventcast audit`.")
+        headline = "A tradable edge that " + ("survived costs" if net > 0 else "did not survive costs")
+        return headline if trades else "A tradable edge, but no trades", " ".join(detail)
+    if edges:
+        return "An edge, but not one that could be traded", " ".join(detail)
+    return "Too few days to tell" if main["verdict"] == "too_few_days" else "No edge", " ".join(detail)
+
+
+def _edges(edges: list[Verdict]) -> str:
+    moves = listed([f"the {MOVES[edge['label']]} move ({_score(edge)})" for edge in edges])
+    sentence = f"It beats every control on {moves}"
+    if edges[0]["label"] == TRADABLE:
+        return f"{sentence}. Open to close can be traded."
+    return f"{sentence}, but {'those begin' if edges[1:] else 'that begins'} before the forecast is made."
+
+
+def _no_edge(row: Verdict) -> str:
+    score = f"From {MOVES[row['label']]} it was {_score(row)} over {counted(row['days'], 'day')}"
+    if row["verdict"] == "too_few_days":
+        reasons = [f"{score}, which is too few to tell skill from luck."]
+    elif row["constant"] or not row["reads_text"]:
+        reasons = [f"{score}."]
+    else:
+        reasons = [
+            f"{score}, which is no edge: it does not clearly beat {RIVALS[row['rival']]}.",
+            f"A lead under {100 * row['detectable']:.1f} points could have been missed.",
+        ]
+    if row["constant"]:
+        reasons.append("The model is constant: it made the same call every time.")
+    if not row["reads_text"]:
+        reasons.append("It reads no text, so it can have no text edge.")
+    return " ".join(reasons)
+
+
+def _score(row: Verdict) -> str:
+    return f"{percent(row['accuracy'])} right against always-up's {percent(row['always_up'])}"
+
+
+def _trading(trades: int, net: float, gross: float, has_edge: bool) -> str:
+    if not trades:
+        return "It made no trades."
+    before, after = (f"{'made' if amount > 0 else 'lost'} {money(abs(amount))}" for amount in (gross, net))
+    caveat = ", which without a tradable edge may be luck" if net > 0 and not has_edge else ""
+    return f"Its {counted(trades, 'trade')} {before} before costs and {after} after{caveat}."
