@@ -1,0 +1,161 @@
+"""Every row-wise format as one stream of records, each with the place where it starts."""
+
+import csv
+import json
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from eventcast.assets.ingest.files import streams
+from eventcast.assets.ingest.files.options import ReadOptions
+from eventcast.errors import EventcastError
+
+Cells = Sequence[str]
+Record = tuple[str, int, Cells | str]  # file, line, and the cells or why there are none
+JsonRecord = tuple[str, int, dict[str, Any] | str]
+
+HEAD = 200  # the records that decide a file's separator, header and columns
+LARGEST_JSON_DOCUMENT = 256 * streams.MB  # unlike JSON lines, it has to be held whole
+PAGE_KEYS = ("data", "articles", "results", "statuses", "tweets", "feed", "news", "items", "records", "rows")
+
+
+def from_text(path: Path, encoding: str | None) -> Iterator[Record]:
+    lines = streams.lines(path, encoding)
+    head = list(islice(lines, HEAD))
+    start, lines = "".join(line[:200] for line in head).lstrip(), chain(head, lines)
+    if re.match(r'\{\s*"|\[\s*[{\]]', start):
+        first = next(line for line in head if line.strip()).strip()
+        one_a_line = first.startswith("{") and first.endswith("}")
+        return tabulated(json_lines(str(path), lines) if one_a_line else _json_document(str(path), lines))
+    return _delimited(str(path), lines, max("\t;|,", key=lambda separator: _regularity(head, separator)))
+
+
+def _regularity(lines: list[str], separator: str) -> float:
+    """The share of records that `separator` splits into the same number of cells."""
+    widths = [len(cells) for _, _, cells in _delimited("", lines, separator) if cells]
+    return max(Counter(width for width in widths if width > 1).values(), default=0) / max(len(widths), 1)
+
+
+def _delimited(file: str, lines: Iterable[str], separator: str, number: int = 1) -> Iterator[Record]:
+    # The standard library's reader, since polars and DuckDB report no physical lines and drop ragged rows.
+    csv.field_size_limit(max(csv.field_size_limit(), streams.LONGEST_LINE))
+    held: list[str] = []  # the lines of the record being read
+
+    def holding() -> Iterator[str]:
+        for line in lines:
+            held.append(line)
+            yield line
+
+    reader = csv.reader(holding(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        try:
+            yield file, number, next(reader)
+        except StopIteration:
+            return
+        except csv.Error:  # a stray quote must not swallow the records after it
+            if len(held) > 1:
+                for offset, line in enumerate(held):
+                    yield from _delimited(file, [line], separator, number + offset)
+            else:
+                yield file, number, [_unquoted(cell.strip()) for cell in held[0].split(separator)]
+        number += len(held)
+        held.clear()
+
+
+def _unquoted(cell: str) -> str:
+    return re.sub(r'["\\]"', '"', cell[1:-1]) if cell[:1] == cell[-1:] == '"' else cell
+
+
+def json_lines(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
+    for number, line in enumerate(lines, 1):
+        try:
+            items = _items(json.loads(line)) if line.strip() else []
+        except (ValueError, RecursionError):
+            items = ["not valid JSON"]
+        for item in items:
+            yield file, number, item
+
+
+def _json_document(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
+    """A record's `line` is its place in the list."""
+    held, size = [], 0
+    for line in lines:
+        held.append(line)
+        if (size := size + len(line)) > LARGEST_JSON_DOCUMENT:
+            raise EventcastError(f"{file} is too large for one JSON document. Save it as JSON lines.")
+    try:
+        items = _items(json.loads("".join(held)))
+    except (ValueError, RecursionError) as error:
+        raise EventcastError(f"{file} is not valid JSON: {error}") from error
+    return ((file, number, item) for number, item in enumerate(items, 1))
+
+
+def _items(value: Any) -> list[dict[str, Any] | str]:
+    """The records in a JSON value: itself, a list, or an API's page of results."""
+    if isinstance(value, dict):
+        pages = (value[key] for key in PAGE_KEYS if isinstance(value.get(key), list | dict))
+        if "meta" in value and value.keys() <= {"meta", "errors", "__twarc"}:
+            return []
+        if not value.keys() & {"text", "title", "headline"}:
+            value = next(pages, value)
+    items = value if isinstance(value, list) else [value]
+    return [_with_full_text(item) if isinstance(item, dict) else "not a JSON object" for item in items]
+
+
+def _with_full_text(item: dict[str, Any]) -> dict[str, Any]:
+    """X cuts `text` short, and keeps the whole in a place that depends on the API's version."""
+    match item:
+        case {"tweet": dict(tweet)}:
+            return _with_full_text(tweet)
+        case {"note_tweet": {"text": text}} | {"extended_tweet": {"full_text": text}} | {"full_text": text}:
+            return {key: value for key, value in item.items() if key != "full_text"} | {"text": text}
+    return item
+
+
+def tabulated(items: Iterator[JsonRecord]) -> Iterator[Record]:
+    """JSON objects as a header and rows."""
+    head = list(islice(items, 10 * HEAD))
+    keys = list(dict.fromkeys(key for _, _, item in head if isinstance(item, dict) for key in item))
+    yield "", 0, keys
+    for file, line, item in chain(head, items):
+        yield file, line, item if isinstance(item, str) else [_cell(item.get(key)) for key in keys]
+
+
+def _cell(value: Any) -> str:
+    match value:
+        case str():  # a text cut inside an emoji holds half of a surrogate pair
+            return value if value.isascii() else value.encode(errors="ignore").decode()
+        case list():
+            return " ".join(map(_cell, value))
+        case dict():
+            return _cell(value.get("ticker") or value.get("symbol") or value.get("$date"))
+    return "" if value is None else str(value)
+
+
+def from_workbook(path: Path, options: ReadOptions, is_header: Callable[[Cells], bool]) -> Iterator[Record]:
+    import fastexcel
+    import polars as pl
+
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            streams.check_unpacked_size(path, (member.file_size for member in archive.infolist()))
+    try:
+        book = fastexcel.read_excel(path)
+        sheets = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            .to_polars()
+            .fill_null("")
+            for name in ([options.sheet] if options.sheet else book.sheet_names)
+        }
+    except fastexcel.FastExcelError as error:
+        raise EventcastError(f"{path} cannot be read as a workbook: {str(error).splitlines()[0]}") from error
+    tables = [name for name, sheet in sheets.items() if any(map(is_header, sheet.head(HEAD).rows()))]
+    if len(tables) > 1:
+        raise EventcastError(f'{path} has tables on {", ".join(tables)}. Choose one: sheet = "{tables[0]}".')
+    sheet = sheets[tables[0]] if tables else max(sheets.values(), key=len)
+    sheet = sheet.select(pl.all().str.strip_prefix("1899-12-31 "))  # a cell that holds only a time
+    return ((str(path), number, cells) for number, cells in enumerate(sheet.iter_rows(), 1))

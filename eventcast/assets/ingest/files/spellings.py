@@ -1,0 +1,166 @@
+"""Splits stamps, however they are spelled, into a day, a clock and a zone, and guesses none of them.
+
+A million stamps hold only a few thousand days and a few zones, so only those reach Python.
+"""
+
+import re
+from datetime import date, datetime, timedelta
+from functools import cache, lru_cache
+from zoneinfo import ZoneInfo, available_timezones
+
+import polars as pl
+
+ORDERS = ("month_first", "day_first", "year_first")
+PARTS = pl.Schema(dict.fromkeys(ORDERS, pl.Date) | {"clock": pl.Int64, "offset": pl.Int64, "zone": pl.String})
+Readings = tuple[date | None, date | None, date | None]  # a day in each of ORDERS
+
+SECOND = 1_000_000  # clocks and offsets are in microseconds
+HOUR = 3600 * SECOND
+HOURS_FROM_UTC = {
+    **{"Z": 0, "UTC": 0, "GMT": 0, "UT": 0, "BST": 1, "CET": 1, "CEST": 2, "HKT": 8, "SGT": 8, "JST": 9},
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+}
+PLACES = {"ET": "America/New_York", "EASTERN": "America/New_York", "CT": "America/Chicago"}
+PLACES |= {"MT": "America/Denver", "PT": "America/Los_Angeles"}
+_OFFSET = r"(?:GMT|UTC)? ?[+-][0-9]{1,2}(?::?[0-9]{2})?"
+_RESPELLINGS = {
+    r"\s+": " ",
+    r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})([0-9]{2})?(Z|[+-][0-9:]+)?$": "$1 $2:$3:0$4$5",
+    r"(^| )([0-9]{1,2}) ?([AP]\.?M\b)": "$1$2:00$3",
+    r"([0-9]{4} [0-9]{1,2})[.H]([0-9]{2})\b(?:\.([0-9]{2}))?": "$1:$2:0$3",
+}
+_ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:?[0-9]{2})?)?$"
+
+
+def split(stamps: pl.Series, timezone: str | None) -> pl.DataFrame:
+    """PARTS for each stamp. All are null for one that is not understood, and `clock` for a bare date."""
+    if stamps.dtype == pl.Date:
+        return _parts(stamps, pl.col("stamp"))
+    if isinstance(stamps.dtype, pl.Datetime):
+        wall = pl.col("stamp").dt.replace_time_zone(None)
+        utc = pl.col("stamp").dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+        offset = (wall - utc).dt.total_microseconds() if stamps.dtype.time_zone else pl.lit(None)
+        return _parts(stamps, wall, clock=wall.dt.time().cast(pl.Int64) // 1000, offset=offset)
+    text = stamps.cast(pl.String).str.strip_chars()
+    if not text.str.contains(_ISO).all():
+        text = _respelled(text)
+    return _split_text(text, timezone)
+
+
+def _parts(stamps: pl.Series, day: pl.Expr, **known: pl.Expr) -> pl.DataFrame:
+    columns = {name: pl.lit(None) for name in PARTS} | dict.fromkeys(ORDERS, day) | known
+    return stamps.to_frame("stamp").with_columns(**columns).drop("stamp").cast(PARTS)
+
+
+def _respelled(text: pl.Series) -> pl.Series:
+    """Counts of days or seconds as ISO stamps, and every clock with colons."""
+    stamp = pl.first().str.to_uppercase().str.strip_prefix("'").str.replace(r"^([0-9]{8})\.0$", "$1")
+    compact = stamp.str.contains(r"^(19|20)[0-9]{2}[01][0-9][0-3][0-9]([0-9]{4}|[0-9]{6})?$")
+    number = pl.when(~compact & stamp.str.contains(r"^[0-9]+([.,][0-9]+)?$")).then(stamp)
+    number = number.str.replace(",", ".").cast(pl.Float64)
+    unix = pl.coalesce(  # from 1980 to 2100, in seconds or a thousandth, millionth or billionth of one
+        pl.when((number / unit).is_between(3.2e8, 4.1e9)).then(number * (SECOND / unit))
+        for unit in (1, 1e3, 1e6, 1e9)
+    )
+    excel = pl.when(number.is_between(20_000, 70_000)).then(((number - 25_569) * 86_400).round() * SECOND)
+    unix, excel = (count.round().cast(pl.Int64).cast(pl.Datetime("us")) for count in (unix, excel))
+    for spelling, usual in _RESPELLINGS.items():
+        stamp = stamp.str.replace_all(spelling, re.sub(r"\$(\d)", r"${\1}", usual))
+    counted = pl.coalesce(unix.dt.to_string("%F %T%.fZ"), excel.dt.to_string("%F %T"), stamp)
+    return text.to_frame().lazy().select(counted).collect().to_series()
+
+
+def _split_text(text: pl.Series, timezone: str | None) -> pl.DataFrame:
+    known = "|".join(sorted([*HOURS_FROM_UTC, *_places(timezone)], key=len, reverse=True))
+    pattern = (
+        r"^(?<before>[^:]*?)[T :_]?(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])"
+        r"(?::(?<second>0?[0-5]?[0-9](?:[.,][0-9]+)?))? ?(?:(?<half>[AP])\.? ?M\b\.?)?"
+        rf" ?[(\[]?(?<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{known})?\b[)\]]?(?<after>.*)$"
+    )
+    hour, half = pl.col("hour").cast(pl.Int64), pl.col("half")
+    hour_of_day = pl.when(half.is_null() | (hour > 12) & (half == "P")).then(hour)
+    hour_of_day = hour_of_day.when(hour <= 12).then(hour % 12 + 12 * (half == "P"))
+    seconds = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
+    clock = hour_of_day * HOUR + ((pl.col("minute").cast(pl.Int64) * 60 + seconds) * SECOND).round().cast(
+        pl.Int64
+    )
+    found = text.str.extract_groups(pattern).struct.unnest().with_columns(whole=text)
+    found = found.select(
+        day=pl.coalesce(pl.col("before") + " " + pl.col("after"), "whole"),
+        clock=clock,
+        label="zone",
+        impossible=hour.is_not_null() & ~(clock <= 24 * HOUR).fill_null(False),
+    )
+    days, labels = (found[name].drop_nulls().unique().to_list() for name in ("day", "label"))
+    day_schema = {"day": pl.String} | dict.fromkeys(ORDERS, pl.Date)
+    zone_schema = {"label": pl.String, "offset": pl.Int64, "zone": pl.String}
+    readings = pl.DataFrame([(day, *_readings(day)) for day in days], day_schema, orient="row")
+    zones = pl.DataFrame([(label, *_zone(label, timezone)) for label in labels], zone_schema, orient="row")
+    found = found.join(readings, "day", "left", maintain_order="left").join(
+        zones, "label", "left", maintain_order="left"
+    )
+    unknown_zone = pl.col("label").is_not_null() & pl.col("offset").is_null() & pl.col("zone").is_null()
+    return found.select(pl.when(~pl.col("impossible") & ~unknown_zone).then(pl.col(PARTS.names())))
+
+
+@lru_cache(100_000)
+def _readings(text: str) -> Readings:
+    # What follows an offset only repeats it: "GMT-0500 (EASTERN STANDARD TIME)", "+01:00[EUROPE/PARIS]".
+    text = re.sub(r"\([A-Z ]+ TIME\)|\[[A-Z_/]+\]|[·|@•]", " ", text).strip(" ,-")
+    numbers = re.fullmatch(r"(?:[A-Z]+\.?,? )?(\d{1,4})([-/. 年]+)(\d\d?)[-/. 月]+(\d{1,4})[.日]?", text)
+    if numbers and (text[0].isdigit() or numbers[2] != " "):
+        first, second, third = numbers.group(1, 3, 4)
+        if len(first) == 4:
+            return (_day(first, second, third),) * 3
+        return _day(third, first, second), _day(third, second, first), _day(first, second, third)
+    if re.fullmatch(r"\d{8}", text):
+        return (_day(text[:4], text[4:6], text[6:]),) * 3
+    return (_day_in_words(text),) * 3
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    full = int(year)
+    if len(year) == 2:  # the latest such year that is not far in the future
+        full += 2000 if 2000 + full <= date.today().year + 1 else 1900
+    try:
+        return date(full, int(month), int(day)) if 1800 < full < 2200 and len(day) < 3 else None
+    except ValueError:
+        return None
+
+
+def _day_in_words(text: str) -> date | None:
+    from dateutil import parser
+
+    if len(text) > 60 or not re.search("JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC", text):
+        return None
+    try:  # dateutil fills in whatever is missing, so a whole date is one that two defaults agree on
+        one, other = (parser.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (4, 8))
+    except (ValueError, OverflowError):
+        return None
+    has_day = len(re.findall(r"\d+", text)) == 2
+    return one.date() if one == other and has_day and 1800 < one.year < 2200 and not one.hour else None
+
+
+def _zone(label: str, timezone: str | None) -> tuple[int | None, str | None]:
+    """The fixed offset that `label` means, or else the place."""
+    if offset := re.search(r"([+-])(\d\d?):?(\d\d)?$", label):
+        minutes = int(offset[2]) * 60 + int(offset[3] or 0)
+        return (int(f"{offset[1]}{minutes}") * 60 * SECOND if minutes <= 14 * 60 else None), None
+    if label in _places(timezone):
+        return None, _places(timezone)[label]
+    if label in HOURS_FROM_UTC:
+        return HOURS_FROM_UTC[label] * HOUR, None
+    return None, next((name for name in available_timezones() if name.upper() == label), None)
+
+
+@cache
+def _places(timezone: str | None) -> dict[str, str]:
+    """Labels that mean a place. The source's own zone settles IST, and makes CST China's."""
+    places = dict(PLACES)
+    if timezone:
+        for month in (1, 7):
+            moment = datetime(2020, month, 1, tzinfo=ZoneInfo(timezone))
+            label = moment.strftime("%Z")
+            if label.isalpha() and moment.utcoffset() != timedelta(hours=HOURS_FROM_UTC.get(label, 99)):
+                places[label] = timezone
+    return places

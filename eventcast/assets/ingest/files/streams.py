@@ -1,0 +1,92 @@
+"""The lines of a text file, which may be compressed, within the limits on size."""
+
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from eventcast.errors import EventcastError
+
+MB = 1 << 20
+LONGEST_LINE = 16 * MB
+ALWAYS_UNPACKED = 256 * MB
+MOST_EXPANSION = 200  # news and prices compress 3 to 20 times
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+
+
+def _open_zip(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:
+        members = [
+            item for item in archive.infolist() if not item.is_dir() and "__MACOSX" not in item.filename
+        ]
+        if len(members) != 1 or members[0].flag_bits & 1:
+            raise EventcastError(f"{path} holds several files, none, or a locked one. Unpack it first.")
+        return archive.open(members[0])
+
+
+def _open_zstandard(path: Path) -> IO[bytes]:
+    import pyarrow
+
+    return io.BufferedReader(pyarrow.input_stream(path, compression="zstd"))
+
+
+UNPACKERS: dict[str, Callable[[Path], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _open_zip,
+    ".zst": _open_zstandard,
+}
+
+
+def lines(path: Path, encoding: str | None) -> Iterator[str]:
+    if path.suffix.lower() in UNPACKERS:
+        with _open(path) as stream:
+            check_unpacked_size(path, map(len, iter(partial(stream.read, MB), b"")))
+    encoding = encoding or _encoding(path)
+    with io.TextIOWrapper(_open(path), encoding) as text:
+        number = 0
+        try:
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+                if len(line) == LONGEST_LINE:
+                    raise EventcastError(
+                        f"{path} line {number} is over the limit of {LONGEST_LINE // MB} MB. "
+                        "Save the file with one record a line."
+                    )
+                yield line.lstrip("\ufeff")
+        except UnicodeError as error:
+            raise EventcastError(
+                f'{path} is not {encoding} after line {number}. Save it as UTF-8, or set encoding = "cp1252" '
+                "or whichever it has."
+            ) from error
+
+
+def check_unpacked_size(path: Path, sizes: Iterator[int]) -> None:
+    limit, total = max(ALWAYS_UNPACKED, MOST_EXPANSION * path.stat().st_size), 0
+    for size in sizes:
+        if (total := total + size) > limit:
+            raise EventcastError(
+                f"{path} unpacks to over {limit // MB} MB, more than {MOST_EXPANSION} times its size. "
+                "If you trust it, save it as plain CSV."
+            )
+
+
+def _open(path: Path) -> IO[bytes]:
+    return UNPACKERS.get(path.suffix.lower(), partial(Path.open, mode="rb"))(path)
+
+
+def _encoding(path: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    with _open(path) as stream:
+        sample = stream.read(8 * MB)
+        sample += b"" if b"\0" in sample[:100] else stream.readline(LONGEST_LINE)  # end on a whole character
+    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if match is None:
+        raise EventcastError(f"{path} is not text in a usual encoding. Save it as UTF-8, or set `encoding`.")
+    return match.encoding

@@ -1,0 +1,127 @@
+"""Any unit as a table: its first rows to find the header in, then chosen columns in batches."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from operator import itemgetter
+from pathlib import Path
+
+import polars as pl
+
+from eventcast.assets.ingest.files import records, units
+from eventcast.assets.ingest.files.options import ReadOptions
+from eventcast.assets.ingest.files.records import HEAD, Cells, Record
+from eventcast.errors import EventcastError
+
+BATCH = 50_000
+PLACE = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
+
+
+@dataclass(frozen=True)
+class Body:
+    """Where a table's data lies."""
+
+    start: int  # how many rows of `head` are titles and headers
+    fewest: int  # cells in a whole row
+    most: int
+
+
+class RowTable:
+    def __init__(self, stream: Iterator[Record]) -> None:
+        self._rest = (record for record in stream if "".join(record[2]).strip())
+        self._first = list(islice(self._rest, HEAD))
+        self.head: list[Cells] = [[] if isinstance(cells, str) else cells for _, _, cells in self._first]
+
+    def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
+        """`file`, `line`, the `reason` if the record is malformed, and each column under its position."""
+        rows = self._rows(body, positions)
+        schema = PLACE | dict.fromkeys(map(str, positions), pl.String)
+        while True:
+            frame = pl.DataFrame(list(zip(*islice(rows, BATCH), strict=True)), schema, orient="col")
+            yield frame
+            if frame.height < BATCH:
+                return
+
+    def _rows(self, body: Body, positions: list[int]) -> Iterator[tuple[object, ...]]:
+        pick = itemgetter(0, 1, 2, *(position + 3 for position in positions))
+        padding = [""] * body.most
+        for file, line, cells in chain(self._first[body.start :], self._rest):
+            reason = None
+            if isinstance(cells, str):
+                reason, cells = cells, []
+            elif len(cells) != body.most and (
+                len(cells) < body.fewest or "".join(cells[body.most :]).strip()
+            ):
+                reason = f"{len(cells)} fields where the table has {body.most}"
+            yield pick((file, line, reason, *cells, *padding))
+
+
+class ParquetTable:
+    """Keeps the columns' types. A record's `line` is its row number."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._scan = path, pl.scan_parquet(path, glob=False, hive_partitioning=False)
+        first = self._scan.head(HEAD).collect()
+        self.head: list[Cells] = [first.columns]
+        self.head += [["" if value is None else str(value) for value in row] for row in first.iter_rows()]
+
+    def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
+        from pyarrow.parquet import ParquetFile  # polars reads ahead of a slow consumer without bound
+
+        names = {self.head[0][position]: str(position) for position in positions}
+        first = 1
+        with ParquetFile(self._path) as parquet:
+            batches = parquet.iter_batches(4 * BATCH, columns=list(names))
+            for batch in batches if len(self.head) > 1 else [parquet.read(list(names))]:
+                yield pl.DataFrame(batch).select(
+                    *(pl.nth(index).alias(name) for index, name in enumerate(names.values())),
+                    file=pl.lit(str(self._path)),
+                    line=pl.int_range(first, first + len(batch)),
+                    reason=pl.lit(None, pl.String),
+                )
+                first += len(batch)
+
+
+Table = RowTable | ParquetTable
+
+
+def open_table(unit: Path, options: ReadOptions, is_header: Callable[[Cells], bool]) -> Table:
+    if unit.is_dir():
+        return RowTable(units.from_folder(unit))
+    with unit.open("rb") as file:
+        magic = file.read(4)
+    if magic == b"PAR1" or unit.suffix.lower() in units.PARQUET:
+        return ParquetTable(unit)
+    if unit.suffix.lower() in units.WORKBOOKS:
+        return RowTable(records.from_workbook(unit, options, is_header))
+    return RowTable(records.from_text(unit, options.encoding))
+
+
+@contextmanager
+def naming_damage(unit: Path) -> Iterator[None]:
+    """Turns a missing, locked or damaged file into a message that names it."""
+    try:
+        yield
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        pl.exceptions.ComputeError,
+    ) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise EventcastError(f"{unit} cannot be read: {cause}. Check the file, or save it again.") from error
+
+
+def as_text(frame: pl.DataFrame, name: str) -> pl.Expr:
+    """A column of any type as stripped text, null where it is blank."""
+    column, dtype = pl.col(name), frame.schema[name]
+    if isinstance(dtype, pl.List | pl.Array):
+        column = column.cast(pl.List(pl.String)).list.join(" ")
+    text = column.cast(pl.String).str.strip_chars()
+    return pl.when(text != "").then(text)
