@@ -2,7 +2,6 @@
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from eventcast.models.blend import fit_blend
@@ -12,13 +11,13 @@ from eventcast.models.panel import LABELS, LOOKBACK, Examples, Panel, Rows
 from eventcast.models.price_only import PriceOnly
 from eventcast.models.readers import Attention, Reader, WordRegression
 from eventcast.models.windows import known_returns, trailing
-from eventcast.models.words import WordVectors, pack, tweet_words, unpack
+from eventcast.models.words import bags, pack, tweet_words, unpack
 
 FOLDS = 4
 MOST_TEXTS = 200  # of a day and stock, the latest
 MOST_WORDS = 10_000
 LEAST_DAYS = 5  # on which a word must occur
-SHARPNESS = 4  # a move of a quarter of a usual day's counts as 73% of a rise
+SHARPNESS = 6  # a move of a quarter of a usual day's counts as 73% of a rise
 
 
 class Forecaster(Model):
@@ -98,10 +97,6 @@ def _readers(weights: Weights, panel: Panel, texts: pl.DataFrame) -> dict[str, R
     words = unpack(weights["words"])
     cells = panel.days * len(panel.tickers)
 
-    def bags(tokens: pl.Series) -> csr_array:
-        found = WordVectors(words, np.zeros((len(words), 0))).bags(tokens)
-        return found.astype(float).sign()
-
     market = _is_market(panel)[texts["stock"].to_numpy()]
     names = [[ticker, *panel.names.get(ticker, [])] for ticker in panel.tickers]
     readers: dict[str, Reader] = {}
@@ -110,7 +105,7 @@ def _readers(weights: Weights, panel: Panel, texts: pl.DataFrame) -> dict[str, R
         ("stocks", texts.filter(~market), names),
     ):
         stated = stated_moves(own, called)
-        subject = bags(stated.select(tweet_words(pl.col("subject"))).to_series())
-        readers[f"{group}.gap"] = Attention.of(stated, bags(stated["words"]), subject, cells)
-        readers[f"{group}.label"] = WordRegression.of(own, bags(own["words"]), cells)
+        subject = bags(words, stated.select(tweet_words(pl.col("subject"))).to_series())
+        readers[f"{group}.gap"] = Attention.of(stated, subject, cells)
+        readers[f"{group}.label"] = WordRegression.of(own, bags(words, own["words"]), cells)
     return readers

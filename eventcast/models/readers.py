@@ -13,7 +13,7 @@ from scipy.special import expit
 from eventcast.models.cues import SALIENCE, TONE
 
 # How far learning may move a weight from where it starts: the standard deviations of normal priors.
-CUE_SPREAD, WORD_TONE_SPREAD, SUBJECT_SPREAD = 1.0, 0.3, 0.6
+SUBJECT_SPREAD = 0.8
 STEPS = 40
 RIDGE = 3.0
 
@@ -39,14 +39,9 @@ class Attention:
     salience: csr_array  # likewise
 
     @classmethod
-    def of(cls, stated: pl.DataFrame, words: csr_array, subject: csr_array, cells: int) -> "Attention":
-        signed = diags_array(stated["sign"].to_numpy()) @ words
-        return cls(
-            stated["cell"].to_numpy(),
-            cells,
-            _design(stated, TONE, signed * WORD_TONE_SPREAD),
-            _design(stated, SALIENCE, subject * SUBJECT_SPREAD),
-        )
+    def of(cls, stated: pl.DataFrame, subject: csr_array, cells: int) -> "Attention":
+        salience = hstack([_design(stated, SALIENCE), subject * SUBJECT_SPREAD], format="csr")
+        return cls(stated["cell"].to_numpy(), cells, _design(stated, TONE), salience)
 
     def fit(self, outcome: np.ndarray) -> np.ndarray:
         known = np.isfinite(outcome[self.cell])
@@ -80,10 +75,10 @@ class Attention:
         return loss + parameters @ parameters / 2, gradient + parameters
 
 
-def _design(stated: pl.DataFrame, cues: list[tuple[pl.Expr, float]], words: csr_array) -> csr_array:
-    values = stated.select(cue.cast(pl.Float64).alias(str(at)) for at, (cue, _) in enumerate(cues)).to_numpy()
-    start = values @ [weight for _, weight in cues]
-    return hstack([csr_array(np.c_[start, values * CUE_SPREAD]), words], format="csr")
+def _design(stated: pl.DataFrame, cues: list[tuple[pl.Expr, float]]) -> csr_array:
+    named = {f"cue {at}": cue.cast(pl.Float64) for at, (cue, _) in enumerate(cues)}
+    values = stated.with_columns(**named).select(*named).to_numpy()
+    return csr_array(np.c_[values @ [weight for _, weight in cues], values])
 
 
 @dataclass(frozen=True)
