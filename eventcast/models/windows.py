@@ -1,6 +1,7 @@
 """Each day's view of the days that lead up to it."""
 
 import numpy as np
+import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from eventcast.models.panel import LABELS, Panel
@@ -13,6 +14,14 @@ def trailing(daily: np.ndarray, length: int) -> np.ndarray:
     """
     before = np.zeros((length - 1, *daily.shape[1:]), daily.dtype)
     return sliding_window_view(np.concatenate([before, daily]), length, axis=0)
+
+
+def per_day(panel: Panel, texts: pl.DataFrame, amount: pl.Expr) -> np.ndarray:
+    """(days, stocks): the sum of `amount` over each day's and stock's `texts`."""
+    day, stock, amounts = (column.to_numpy() for column in texts.select("day", "stock", amount=amount))
+    sums = np.zeros(panel.past_returns.shape[:2])
+    np.add.at(sums, (day, stock), amounts)
+    return sums
 
 
 def known_returns(panel: Panel) -> np.ndarray:

@@ -5,6 +5,7 @@ import polars as pl
 
 from eventcast.models.model import Model, Weights
 from eventcast.models.panel import Examples, Panel, Rows
+from eventcast.models.windows import per_day
 
 RISING = """advanc(e|ing) boost bounc(e|ing) bullish buoy climb firm(er|ed|ing) gain higher jump lift
     rall(y|ie) rebound recover ris(e|en|ing) rose soar surg(e|ing) up upbeat upgrade"""
@@ -17,13 +18,14 @@ DECAY_HOURS = 2
 LEAN = 0.01
 
 
+def says(text: pl.Expr, stems: str) -> pl.Expr:
+    """Whether the text has a word made of one of `stems` and an ordinary ending."""
+    return text.str.contains(rf"(?i-u)\b({'|'.join(stems.split())})(e?s|e?d|ing)?\b")
+
+
 def tone(text: pl.Expr) -> pl.Expr:
     """+1 for a text with only rising words, -1 for one with only falling words, else 0."""
-    rising, falling = (
-        text.str.contains(rf"(?i-u)\b({'|'.join(stems.split())})(e?s|e?d|ing)?\b").cast(pl.Int8)
-        for stems in (RISING, FALLING)
-    )
-    return rising - falling
+    return says(text, RISING).cast(pl.Int8) - says(text, FALLING).cast(pl.Int8)
 
 
 class WordList(Model):
@@ -38,17 +40,12 @@ class WordList(Model):
         single = ~pl.col("stock").is_in(market)
         # Age counts from the day's newest text, so that texts with a date and no time keep their say.
         weight = ((hours.min().over("day", "stock") - hours) / DECAY_HOURS).exp()
-        votes = np.full(panel.past_returns.shape[:2], LEAN)
+        asked = pl.col("day").is_in(np.unique(rows.day).tolist())
+        vote = np.full(len(rows), LEAN)
         for texts, heard in (
             (panel.texts["headlines"], single | text.str.contains(ABOUT_THE_MARKET)),
             (panel.texts["tweets"], single),
         ):
-            cast = (
-                texts.filter(pl.col("day").is_in(np.unique(rows.day).tolist()))
-                .with_columns(weight=weight)
-                .filter(heard)
-                .select("day", "stock", vote=tone(text) * pl.col("weight"))
-            )
-            np.add.at(votes, (cast["day"].to_numpy(), cast["stock"].to_numpy()), cast["vote"].to_numpy())
-        vote = votes[rows.day, rows.stock]
+            voters = texts.filter(asked).with_columns(weight=weight).filter(heard)
+            vote += per_day(panel, voters, tone(text) * pl.col("weight"))[rows.day, rows.stock]
         return 0.5 + 0.25 * vote / (1 + np.abs(vote))
