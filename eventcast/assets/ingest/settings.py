@@ -1,10 +1,17 @@
 """The `[[headlines]]`, `[[tweets]]` and `[[prices]]` tables of `eventcast.toml`."""
 
 from typing import Literal, Self
+from urllib.parse import urlsplit
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from eventcast.assets.ingest.files.options import ReadOptions
+
+FEED_PRESETS = {
+    "bloomberg": "https://feeds.bloomberg.com/markets/news.rss",
+    # Reuters closed its own feeds in 2020.
+    "reuters": "https://news.google.com/rss/search?q=site:reuters.com+when:1d&hl=en-US&gl=US&ceid=US:en",
+}
 
 
 class Source(ReadOptions):
@@ -20,6 +27,15 @@ class Source(ReadOptions):
 
 class HeadlineSource(Source):
     feed: str | None = Field(None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`")
+
+    @field_validator("feed")
+    @classmethod
+    def _is_preset_or_url(cls, feed: str | None) -> str | None:
+        if feed is not None:
+            url = urlsplit(FEED_PRESETS.get(feed, feed))
+            if url.scheme not in ("http", "https") or not url.hostname:
+                raise ValueError(f"give an http or https URL, or one of {', '.join(FEED_PRESETS)}")
+        return feed
 
 
 class TweetSource(Source):
