@@ -51,7 +51,7 @@ def forecast(rows, model="model", skill=0.5, label="open_to_close", seed=1):
 
 
 def study(folder, rows, tables=None, **settings):
-    """A warehouse with `rows` from `forecast`, other `tables`, and their trades and verdicts; and its settings."""
+    """A warehouse that holds `rows` from `forecast`, their trades and verdicts, and `tables`; and settings."""
     defaults = {
         "start": date(2009, 1, 2),
         "test_from": date(2010, 1, 4),

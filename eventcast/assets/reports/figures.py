@@ -1,4 +1,4 @@
-"""Frames as interactive plots. Plotly's figures are built as plain data, which is far faster than its classes."""
+"""Frames as interactive plots. They are built as plain data, which is far faster than Plotly's classes."""
 
 from html import escape
 from typing import Any
@@ -9,7 +9,7 @@ from eventcast.assets.reports.page import Figure
 
 Trace = dict[str, Any]
 
-# Okabe and Ito's colours for the colour-blind. A series differs by dash and marker too, never by colour alone.
+# Okabe and Ito's colours for the colour-blind. Series differ by dash and marker too.
 COLOURS = ("#0072b2", "#d55e00", "#5f6b76", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 MARKERS = ("circle", "diamond", "square", "triangle-up", "x")
@@ -53,6 +53,8 @@ def figure(
     layout = {
         "xaxis": _axis(x, x_format) | {"showgrid": False, "type": "category" if categories else "-"},
         "yaxis": _axis(y, y_format),
+        "scattermode": "group" if categories else "overlay",
+        "scattergap": 0.5,
         "showlegend": len(traces) > 1,
     }
     data = [_styled(trace, position) for position, trace in enumerate(traces)]

@@ -49,11 +49,11 @@ def day_interval(
         .sort(*by, "session")
         .with_columns(
             day=pl.col("session").rank("dense") - 1,
-            group=pl.struct(by).rle_id() if by else pl.lit(0),
+            position=pl.struct(by).rle_id() if by else pl.lit(0),
         )
     )
     days = daily["day"].n_unique()
-    groups = daily.group_by("group", *by, maintain_order=True).agg(
+    groups = daily.group_by("position", *by, maintain_order=True).agg(
         n=pl.col("n").sum().cast(pl.Int64),
         days=pl.len().cast(pl.Int64),
         mean=pl.col("total").sum() / pl.col("n").sum(),
@@ -61,7 +61,7 @@ def day_interval(
     )
     error = np.zeros(0)
     if days:
-        group = daily["group"].to_numpy()
+        group = daily["position"].to_numpy()
         surprise = np.zeros((days, groups.height))
         expected = groups["mean"].to_numpy()[group] * daily["n"].to_numpy()
         surprise[daily["day"].to_numpy(), group] = daily["total"].to_numpy() - expected
@@ -69,13 +69,13 @@ def day_interval(
     blocks = groups["blocks"].to_numpy()
     error = np.where(blocks < FEWEST_BLOCKS, np.nan, error)
     margin = pl.Series(-stdtrit(blocks - 1.0, alpha / 2) * error, nan_to_null=True)
-    return groups.drop("group", "blocks").with_columns(
+    return groups.drop("position", "blocks").with_columns(
         error=pl.Series(error, nan_to_null=True), low=pl.col("mean") - margin, high=pl.col("mean") + margin
     )
 
 
 def block_length(days: int) -> int:
-    """The cube root is the rate at which a block bootstrap estimates a variance best (Hall and others 1995)."""
+    """The cube root of the days: the usual rate for a block bootstrap that estimates a variance."""
     return max(1, round(days ** (1 / 3)))
 
 

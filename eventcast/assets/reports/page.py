@@ -54,6 +54,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
+    caption: str
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Section:
 
 
 def render(title: str, sections: Sequence[Section], subtitle: str = "") -> str:
+    """The page's HTML. A section without blocks is left out."""
     templates = Environment(
         loader=PackageLoader("eventcast.assets.reports"),
         autoescape=True,
@@ -109,7 +111,7 @@ def render(title: str, sections: Sequence[Section], subtitle: str = "") -> str:
     return templates.get_template("page.html").render(
         title=title,
         subtitle=subtitle,
-        sections=sections,
+        sections=[section for section in sections if section.blocks],
         options=list(dict.fromkeys(option for choice in choices for option in choice.options)),
         plotly=files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8"),
     )

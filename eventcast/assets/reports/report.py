@@ -1,11 +1,54 @@
-"""The study's report."""
+"""The study's report: one HTML file, the verdict first."""
 
-from eventcast.assets.reports.page import Banner, Notice, Section, render
+import polars as pl
+
+from eventcast.assets.reports.moves import MOVES
+from eventcast.assets.reports.opens import stale_open_warning, stale_opens
+from eventcast.assets.reports.page import render
+from eventcast.assets.reports.sections.accuracy import accuracy_section
+from eventcast.assets.reports.sections.data import coverage, coverage_warnings, data_section
+from eventcast.assets.reports.sections.live import explanations_section, ledger_section
+from eventcast.assets.reports.sections.record import record_section, trials_section
+from eventcast.assets.reports.sections.trading import trading_section
+from eventcast.assets.reports.sections.verdict import models_section, verdict_section
 from eventcast.assets.reports.summary import findings
+from eventcast.assets.reports.verdict import scored
+from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
 
 
 def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) -> str:
-    banners = [Banner(*finding) for finding in findings(warehouse, settings)]
-    return render(settings.title or "eventcast report", [Section("Verdict", [Notice(notes), *banners])])
+    """`notes` are caveats to show beside the verdict."""
+    found = findings(warehouse, settings)
+    forecasts = scored(warehouse).filter(pl.any_horizontal(pl.col(*MOVES).is_not_null()))
+    verdicts = warehouse.read(
+        "FROM verdicts WHERE n > 0 ORDER BY list_position($moves, label)", moves=list(MOVES)
+    )
+    prices = warehouse.read("FROM prices WHERE list_contains($targets, ticker)", targets=settings.targets)
+    covered = coverage(warehouse, settings.targets)
+    caveats = [*notes, *map(stale_open_warning, stale_opens(prices)), *coverage_warnings(covered)]
+
+    sections = [verdict_section(found, verdicts, caveats)]
+    if forecasts.height:
+        sections += [
+            models_section(found, verdicts),
+            trading_section(forecasts, warehouse.read("FROM dev_forecasts"), prices, settings),
+            accuracy_section(forecasts, settings),
+        ]
+    sections += [
+        ledger_section(warehouse, forecasts, settings.seed),
+        explanations_section(warehouse, settings),
+        data_section(warehouse, covered),
+        trials_section(warehouse),
+        record_section(settings),
+    ]
+    return render(
+        settings.title or "Does this text predict the next move?", sections, _scope(forecasts, settings)
+    )
+
+
+def _scope(forecasts: pl.DataFrame, settings: Settings) -> str:
+    days = forecasts["session"].unique().sort()
+    span = f"{counted(len(days), 'test day')}, {days[0]} to {days[-1]}" if len(days) else "no scored day yet"
+    return f"{listed(settings.targets, 4)} \N{MIDDLE DOT} {span} \N{MIDDLE DOT} text until {settings.cutoff:%H:%M}"

@@ -16,7 +16,7 @@ TRADE_COLUMNS = ("session", "ticker", "model", "side", "entry", "exit", "profit"
 
 
 def side(p_up: pl.Expr, threshold: float) -> pl.Expr:
-    """ "long" or "short" when that side is at least `threshold` probable, else null. A tie is long."""
+    """The side, long or short, that is at least `threshold` probable, else null. A tie is long."""
     p_up = p_up.fill_nan(None)
     return pl.when(p_up >= threshold).then(pl.lit("long")).when(1 - p_up >= threshold).then(pl.lit("short"))
 
@@ -38,6 +38,7 @@ def offers(forecasts: pl.DataFrame, prices: pl.DataFrame, trading: Trading) -> p
     outcomes = prices.filter(entry > 0, close > 0, ~pl.col("ticker").is_in(stale_opens(prices))).select(
         "session",
         "ticker",
+        "close",
         entry=entry,
         long_exit=long_exit,
         long_cost=long_cost,

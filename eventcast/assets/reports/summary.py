@@ -1,6 +1,6 @@
 """Each model's verdict in plain words."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
@@ -22,29 +22,30 @@ class Finding(NamedTuple):
     model: str
     headline: str
     detail: str
+    tone: Literal["good", "mixed", "plain"]
 
 
 def sentences(warehouse: Warehouse, settings: Settings) -> list[str]:
-    return [f"{model}: {headline}. {detail}" for model, headline, detail in findings(warehouse, settings)]
+    return [f"{each.model}: {each.headline}. {each.detail}" for each in findings(warehouse, settings)]
 
 
 def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
     verdicts = warehouse.read("FROM verdicts WHERE n > 0")
     totals = warehouse.read(
-        "SELECT model, count(*) AS trades, sum(profit) AS net, sum(profit + cost) AS gross FROM trades GROUP BY model"
+        "SELECT model, count(*), sum(profit), sum(profit + cost) FROM trades GROUP BY model"
     ).rows_by_key("model", unique=True)
     found = []
     for model in settings.models:
         moves = verdicts.filter(pl.col("model") == model).rows_by_key(
             "label", named=True, unique=True, include_key=True
         )
-        found.append(Finding(model, *_finding(moves, *totals.get(model, (0, 0.0, 0.0)))))
+        found.append(_finding(model, moves, *totals.get(model, (0, 0.0, 0.0))))
     return found
 
 
-def _finding(moves: dict[str, Verdict], trades: int, net: float, gross: float) -> tuple[str, str]:
+def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gross: float) -> Finding:
     if not moves:
-        return "Too few days to tell", "No forecast has a known outcome yet."
+        return Finding(model, "Too few days to tell", "No forecast has a known outcome yet.", "plain")
     edges = [label for label in MOVES if label in moves and moves[label]["verdict"] == "edge"]
     main = next(moves[label] for label in MOVES if label in moves)
     detail = [_edges([moves[label] for label in edges])] if edges else []
@@ -55,11 +56,16 @@ def _finding(moves: dict[str, Verdict], trades: int, net: float, gross: float) -
     detail.append(_trading(trades, net, gross, TRADABLE in edges))
     if TRADABLE in edges:
         detail.append("Before you trust it, look for a leak with `eventcast audit`.")
-        headline = "A tradable edge that " + ("survived costs" if net > 0 else "did not survive costs")
-        return headline if trades else "A tradable edge, but no trades", " ".join(detail)
-    if edges:
-        return "An edge, but not one that could be traded", " ".join(detail)
-    return "Too few days to tell" if main["verdict"] == "too_few_days" else "No edge", " ".join(detail)
+        if net > 0:
+            return Finding(model, "A tradable edge that survived costs", " ".join(detail), "good")
+        headline = (
+            "A tradable edge that did not survive costs" if trades else "A tradable edge, but no trades"
+        )
+    elif edges:
+        headline = "An edge, but not one that could be traded"
+    else:
+        headline = "Too few days to tell" if main["verdict"] == "too_few_days" else "No edge"
+    return Finding(model, headline, " ".join(detail), "mixed" if edges else "plain")
 
 
 def _edges(edges: list[Verdict]) -> str:

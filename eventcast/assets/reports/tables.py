@@ -11,14 +11,16 @@ from eventcast.assets.reports.page import Table
 Format = Callable[[Any], str]
 
 
-def table(frame: pl.DataFrame, formats: Mapping[str, Format] | None = None, title: str = "") -> Table:
+def table(
+    frame: pl.DataFrame, formats: Mapping[str, Format] | None = None, title: str = "", caption: str = ""
+) -> Table:
     """The frame under its own column names. `formats` writes the columns that it names; a null is a dash."""
     writers = [(formats or {}).get(name, _plain) for name in frame.columns]
     rows = [
         ["\N{EN DASH}" if value is None else write(value) for write, value in zip(writers, row, strict=True)]
         for row in frame.fill_nan(None).iter_rows()
     ]
-    return Table(title, frame.columns, rows, [dtype.is_numeric() for dtype in frame.dtypes])
+    return Table(title, frame.columns, rows, [dtype.is_numeric() for dtype in frame.dtypes], caption)
 
 
 def _plain(value: object) -> str:

@@ -16,7 +16,7 @@ P_UP, MOVE = pl.col("p_up"), pl.col("move")
 
 
 def _chance() -> pl.Expr:
-    """The score of a stock's own calls dealt to its days at random, split so that a day's share can be resampled.
+    """Each row's share of the score that a stock's calls would get if dealt to its days at random.
 
     A model with no timing can beat always-up in a falling market, and any control that happens to be bad.
     It cannot beat this.

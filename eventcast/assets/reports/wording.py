@@ -1,18 +1,22 @@
 """How figures are written, in sentences and in tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}"
+    return f"{share:z.1%}"
 
 
 def points(share: float) -> str:
     return f"{100 * share:+z.1f}"
 
 
-def money(amount: float) -> str:
-    return f"{'-' if round(amount) < 0 else ''}${abs(amount):,.0f}"
+def money(amount: float, decimals: int = 0) -> str:
+    return f"{'-' if round(amount, decimals) < 0 else ''}${abs(amount):,.{decimals}f}"
+
+
+def between(low: float | None, high: float | None, write: Callable[[float], str]) -> str:
+    return "too few days for an interval" if low is None or high is None else f"{write(low)} to {write(high)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,7 +10,8 @@ const template = {
     margin: { l: 8, r: 12, t: 12, b: 8 },
     legend: { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" },
     hovermode: "x unified",
-    bargap: 0.1,
+    bargap: 0.15,
+    barmode: "overlay",
     // On a touch screen a drag must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
     xaxis: axis,

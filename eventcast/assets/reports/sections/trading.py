@@ -1,0 +1,166 @@
+"""Could it have been traded?"""
+
+import numpy as np
+import polars as pl
+
+from eventcast.assets.reports.figures import MONEY, bars, figure, line
+from eventcast.assets.reports.page import Block, Choice, Figure, Row, Section, Table, Text
+from eventcast.assets.reports.performance import (
+    BUY_AND_HOLD,
+    buy_and_hold,
+    daily_profits,
+    ladder,
+    performance,
+)
+from eventcast.assets.reports.simulation import offers, random_traders, share_as_good, sweep, take
+from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.wording import money, percent
+from eventcast.assets.settings import Settings, Trading
+
+EXITS = {
+    "ding": "A long is sold at +2% and a short covered at -1% if the day gets there, else at the close.",
+    "wu": "A trade is closed at a gain of 2% if the day gets there, else at the close.",
+    "close": "Every trade is held to the close.",
+}
+
+
+def trading_section(
+    scored: pl.DataFrame, dev_forecasts: pl.DataFrame, prices: pl.DataFrame, settings: Settings
+) -> Section:
+    trading, seed = settings.trading, settings.seed
+    offered = offers(scored, prices, trading)
+    if offered.is_empty():
+        return Section("Trading", [Text("No forecast has an open that could have been traded.")])
+    trades = take(offered, trading.threshold)
+    daily = pl.concat([daily_profits(offered, trades), buy_and_hold(offered, trading.stake)])
+    totals = performance(daily, trading.stake, offered["ticker"].n_unique(), seed)
+    steps = ladder(scored, trades, trading.stake)
+    thresholds = sweep(offers(dev_forecasts, prices, trading), offered)
+    curves = daily.with_columns(
+        net=pl.col("profit").cum_sum().over("model"),
+        gross=(pl.col("profit") + pl.col("cost")).cum_sum().over("model"),
+    )
+
+    def blocks(model: str) -> list[Block]:
+        return [
+            _totals(totals.filter(pl.col("model").is_in([model, BUY_AND_HOLD]))),
+            _curves(curves.filter(model=model), curves.filter(model=BUY_AND_HOLD)),
+            _ladder(steps.filter(model=model)),
+            Row([_luck(trades.filter(model=model), seed), _thresholds(thresholds.filter(model=model))]),
+        ]
+
+    traded = [model for model in settings.models if model in totals["model"]]
+    return Section("Trading", [Text(_rules(trading)), Choice({model: blocks(model) for model in traded})])
+
+
+def _rules(trading: Trading) -> str:
+    return (
+        f"At each open, {money(trading.stake)} goes on every target with a side that is at least "
+        f"{percent(trading.threshold)} probable. {EXITS[trading.exits]} A trade pays "
+        f"{2 * trading.commission_bps + trading.spread_bps:g} basis points (bp) in commission and spread, and a "
+        f"short also pays a day of {trading.borrow_bps:g} bp a year."
+    )
+
+
+def _totals(totals: pl.DataFrame) -> Table:
+    columns = {
+        "model": "Trader",
+        "net": "Net profit",
+        "net_low": "95% from",
+        "net_high": "95% to",
+        "gross": "Before costs",
+        "trades": "Trades",
+        "sharpe": "Sharpe",
+        "drawdown": "Worst drawdown",
+        "turnover": "Turnover a year",
+        "break_even_bps": "Break-even cost",
+    }
+    formats = dict.fromkeys(["Net profit", "95% from", "95% to", "Before costs"], money) | {
+        "Sharpe": "{:z.2f}".format,
+        "Worst drawdown": percent,
+        "Turnover a year": "{:,.0f}\N{MULTIPLICATION SIGN}".format,
+        "Break-even cost": "{:z,.1f} bp".format,
+    }
+    caption = (
+        "Drawdown and turnover are shares of the capital, one stake for each target. "
+        "The break-even cost is the cost of a trade at which the profit is gone."
+    )
+    return table(totals.select(*columns).rename(columns), formats, caption=caption)
+
+
+def _curves(model: pl.DataFrame, held: pl.DataFrame) -> Figure:
+    return figure(
+        "Profit over time",
+        [
+            line("after costs", model["session"], model["net"]),
+            line("before costs", model["session"], model["gross"]),
+            line(BUY_AND_HOLD, held["session"], held["net"]),
+        ],
+        y_format=MONEY,
+    )
+
+
+def _ladder(steps: pl.DataFrame) -> Row:
+    plot = figure(
+        "From the papers' protocol to a tradable figure",
+        [
+            bars(name, part["step"], part["profit"])
+            for name, part in (
+                ("cannot be traded", steps.filter(tradable=False)),
+                ("can be traded", steps.filter("tradable")),
+            )
+        ],
+        y="Mean profit a trade",
+        y_format="$,.2~f",
+        categories=True,
+    )
+    rows = steps.select(
+        Step="step", Calls="n", Right="accuracy", **{"Always-up": "always_up", "Profit a trade": "profit"}
+    )
+    formats = {"Right": percent, "Always-up": percent, "Profit a trade": lambda amount: money(amount, 2)}
+    caption = (
+        "The same forecasts at every step. The first leaves out moves from -0.5% to +0.55%, as StockNet does, "
+        "which takes knowing the close. The second is the papers' label, and enters at the previous close, "
+        "before the forecast exists. Your trading rule adds the exits and the threshold."
+    )
+    return Row([plot, table(rows, formats, "The steps", caption)])
+
+
+def _luck(trades: pl.DataFrame, seed: int) -> Figure:
+    profit, others = float(trades["profit"].sum()), random_traders(trades, seed)
+    counts, edges = np.histogram(others, bins=30)
+    return figure(
+        f"Against {len(others):,} random traders",
+        [
+            bars("random traders", pl.Series((edges[1:] + edges[:-1]) / 2), pl.Series(counts)),
+            line("the model", pl.Series([profit, profit]), pl.Series([0, counts.max()])),
+        ],
+        "Each tosses a coin every day, to copy the model's trades or reverse them. The chance that one does as "
+        f"well as the model is p = {share_as_good(profit, others):.3f}. This is not corrected for other trials, "
+        "and a model that is mostly long gains on them in a rising market.",
+        x="Net profit",
+        y="Traders",
+        x_format=MONEY,
+        y_format=",d",
+    )
+
+
+def _thresholds(swept: pl.DataFrame) -> Figure:
+    caption = "There are no dev days to choose a threshold on."
+    for best in swept.filter("chosen").iter_rows(named=True):
+        caption = (
+            f"The dev days choose {percent(best['threshold'])}. On the test days that gives "
+            f"{money(best['profit'])} from {best['trades']:,} trades. Picking the test line's peak is hindsight."
+        )
+    return figure(
+        "Trading only when confident",
+        [
+            line("test days", swept["threshold"], swept["profit"]),
+            line("dev days", swept["threshold"], swept["profit_dev"]),
+        ],
+        caption,
+        x="Least probability to trade on",
+        y="Net profit",
+        x_format=".0%",
+        y_format=MONEY,
+    )
