@@ -6,57 +6,56 @@ from eventcast.assets.ingest.files.options import Kind
 
 # The first name that a file has wins. Names are compared as `plain` spells them.
 _USUAL = {
-    "time": "knownat publishedat published publishedtime publishtime timepublished publishedon publicationtime "
-    "webpublicationdate pubtime providerpublishtime firstcreated versioncreated createdat tweetcreatedat "
-    "tweetcreated datetime timestamp created createdtime postedat posted releasetime time hour",
-    "date": "publisheddate publishdate datepublished publicationdate pubdate articledate newsdate releasedate "
-    "postdate tweetdate createddate seendate date dates session tradedate tradingdate pricedate "
-    "observationdate datadate dlycaldt dt day datum fecha",
+    "time": """knownat publishedat published publishedtime publishtime timepublished publishedon pubtime
+        publicationtime webpublicationdate providerpublishtime firstcreated versioncreated createdat
+        tweetcreatedat tweetcreated datetime timestamp created createdtime postedat posted time hour""",
+    "date": """publisheddate publishdate datepublished publicationdate pubdate articledate newsdate postdate
+        releasedate tweetdate createddate seendate date dates session tradedate tradingdate pricedate
+        observationdate datadate dlycaldt dt ts day datum fecha t""",
     "zone": "timezone tz",
-    "text": "headline headlines headlinetext newsheadline title titles articletitle newstitle webtitle heading "
-    "fulltext tweettext tweet tweets rawcontent text news content body message",
-    "ticker": "ticker tickers symbol symbols tickersymbol stocksymbol stockticker stock stocks stockname tic "
-    "sym relatedtickers related",
+    "text": """headline headlines headlinetext newsheadline title titles articletitle newstitle webtitle
+        heading fulltext tweettext tweet tweets rawcontent text news content body message""",
+    "ticker": """ticker tickers symbol symbols tickersymbol stocksymbol stockticker stock stocks stockname
+        tic sym relatedtickers related""",
     "id": "tweetid idstr id statusid",
-    "open": "open openprice openingprice opening pxopen",
-    "high": "high highprice pxhigh",
-    "low": "low lowprice pxlow",
-    "close": "close closeprice closingprice closing closelast pxlast last lastprice price",
+    "open": "open openprice openingprice opening pxopen o",
+    "high": "high highprice pxhigh h",
+    "low": "low lowprice pxlow l",
+    "close": "close closeprice closingprice closing closelast pxlast last lastprice price c",
     "adj_close": "adjclose adjustedclose closeadj closeadjusted adjcloseprice adjustedcloseprice adjusted",
 }
-_TEXTS = {role: _USUAL[role].split() for role in ("date", "time", "zone", "text", "ticker")}
-_PRICES = {role: names.split() for role, names in _USUAL.items() if role not in ("zone", "text", "id")}
-NAMES: dict[Kind, dict[str, list[str]]] = {
-    "headlines": _TEXTS,
-    "tweets": _TEXTS | {"id": _USUAL["id"].split()},
-    "prices": _PRICES | {"ticker": [*_PRICES["ticker"], "code", "name"]},
-}
 PRICE_ROLES = ("open", "high", "low", "close", "adj_close")
+
+
+def _usual(*roles: str) -> dict[str, list[str]]:
+    return {role: _USUAL[role].split() for role in ("date", "time", "ticker", *roles)}
+
+
+NAMES: dict[Kind, dict[str, list[str]]] = {
+    "headlines": _usual("zone", "text"),
+    "tweets": _usual("zone", "text", "id"),
+    "prices": _usual(*PRICE_ROLES) | {"ticker": [*_USUAL["ticker"].split(), "code", "name"]},
+}
 HEADLINE_SIGNS = re.compile(r"headline|title")
 TWEET_SIGNS = re.compile(r"tweet|idstr|authorid|conversationid|screenname|username|cashtags")
 NUMBERED_HEADLINE = re.compile(r"(top|headline|title|news)\d+")
-TICKER = re.compile(r"\^?[A-Z][A-Z0-9]{0,5}([.=-][A-Z]{1,3})?")
+TICKER = re.compile(r"(?=.*[A-Z])\^?[A-Z0-9&]{1,10}([.=-][A-Z]{1,3})*")
+ZONE_IN_NAME = re.compile(r"(?:[ _(\[](?i:utc|gmt|et)|(?<=[a-z])(?:UTC|GMT))(?=[)\]]?\s*$)")
+_ROLE_OF_FIELD = {plain: role for role in PRICE_ROLES for plain in NAMES["prices"][role] if len(plain) > 2}
 
 
 def plain(name: str) -> str:
     """`Adj. Close**`, `5. adj close` and `Adj Close (USD)` are all `adjclose`."""
-    bare = re.sub(
-        r"^\d\. |(?<=\w)\s*[(\[](?!adj).*[)\]]$|[ _](utc|gmt|et|est|usd|ms)$", "", name.strip().lower()
-    )
-    return re.sub(r"[\W_]", "", bare)
+    name = ZONE_IN_NAME.sub("", name.strip()[:100]).lower()
+    return re.sub(r"^\d\. |(?<=\w)\s*[(\[](?!adj).*[)\]]$|[ _](usd|ms|est)$|[\W_]", "", name)
 
 
 def price_of_ticker(name: str) -> tuple[str, str] | None:
-    """The role and ticker in `AAPL.Open`, `Close_AAPL` or `('Close', 'AAPL')`."""
-    words = re.sub(r"[()']", "", name).strip()
+    """The role and the ticker in `AAPL.Open`, `Close_AAPL` or `('Close', 'AAPL')`."""
+    words = re.sub(r"[()']", "", name[:100]).strip()
     for gap in re.finditer(r", |[._ ]", words):
         left, right = words[: gap.start()], words[gap.end() :]
         for field, ticker in ((left, right), (right, left)):
-            roles = [
-                role
-                for role in PRICE_ROLES
-                if plain(field) in _PRICES[role][:1] + ["adjusted"] * (role == "adj_close")
-            ]
-            if roles and TICKER.fullmatch(ticker) and ticker not in ("PREV", "PRIOR"):
-                return roles[0], ticker
+            if TICKER.fullmatch(ticker) and plain(field) in _ROLE_OF_FIELD:
+                return _ROLE_OF_FIELD[plain(field)], ticker
     return None

@@ -54,12 +54,12 @@ def converter(
             **usable, session="day", ticker=pl.col("ticker").str.to_uppercase(), reason=reason
         )
 
-    _refuse_other_than_daily(stamps.resolve(whole).drop_nulls(["day", "close"]))
+    _refuse_other_than_daily(stamps.resolve(whole.head(50_000)).drop_nulls(["day", "close"]).collect())
     return convert
 
 
 def undecorated(cell: pl.Expr) -> pl.Expr:
-    return cell.str.replace_all(DECORATION, "")
+    return cell.str.normalize("NFKC").str.replace_all(DECORATION, "")
 
 
 def _number(role: str, comma: bool) -> pl.Expr:
@@ -73,36 +73,31 @@ def _number(role: str, comma: bool) -> pl.Expr:
 
 
 def _has_decimal_comma(whole: pl.LazyFrame, roles: list[str], options: ReadOptions) -> bool:
+    if options.decimal_comma is not None:
+        return options.decimal_comma
     cells = whole.unpivot(roles, index=["file", "line"])
     cell = pl.col("value")
     point, comma = cell.str.contains(WITH_POINT), cell.str.contains(WITH_COMMA)
     counts = cells.select(points=(point & ~comma).sum(), commas=(comma & ~point).sum())
     points, commas = counts.collect().row(0)
-    if options.decimal_comma is not None:
-        return options.decimal_comma
     if points != commas:
         return commas > points
     # Where every price is like 45.857, either reading gives the same returns. Beside a 998, they do not.
     doubtful = "[.,]" if points or first_row(cells, cell.str.contains("^[0-9]{3}$")) else ","
     if row := first_row(cells, cell.str.contains(doubtful) & (point | comma)):
         raise EventcastError(
-            f"{row['file']} line {row['line']}: the mark in {row['value']!r} could be a decimal mark or separate "
-            "thousands, and no price in the file settles it. Set decimal_comma = true or false."
+            f"{row['file']} line {row['line']}: the mark in {row['value']!r} could be a decimal mark or "
+            "separate thousands, and no price in the file settles it. Set decimal_comma = true or false."
         )
     return False
 
 
-def _refuse_other_than_daily(rows: pl.LazyFrame) -> None:
-    days = rows.group_by("day").agg(
-        pl.first("file"),
-        tickers=pl.col("ticker").hash().approx_n_unique(),
-        closes=(pl.col("ticker").hash() ^ pl.col("close").hash(1)).approx_n_unique(),
-    )
-    seen = days.sort("day").collect()
-    if seen["closes"].sum() > 1.5 * seen["tickers"].sum() + 2:
+def _refuse_other_than_daily(rows: pl.DataFrame) -> None:
+    if rows.n_unique(["day", "ticker", "close"]) > 1.5 * rows.n_unique(["day", "ticker"]) + 2:
         raise EventcastError(
-            f"{seen['file'][0]} has several closes a day for one ticker. Give daily prices, or name the "
+            f"{rows['file'][0]} has several closes a day for one ticker. Give daily prices, or name the "
             'column that tells the stocks apart, such as columns = {ticker = "company"}.'
         )
-    if seen.height > 20 and (seen["day"].diff().dt.total_days() > 3).all():
-        raise EventcastError(f"{seen['file'][0]} holds weekly or monthly prices. Give daily prices.")
+    gaps = rows["day"].unique().sort().diff().dt.total_days()
+    if len(gaps) > 20 and (gaps > 3).all():
+        raise EventcastError(f"{rows['file'][0]} holds weekly or monthly prices. Give daily prices.")

@@ -26,11 +26,13 @@ PAGE_KEYS = ("data", "articles", "results", "statuses", "tweets", "feed", "news"
 def from_text(path: Path, encoding: str | None) -> Iterator[Record]:
     lines = streams.lines(path, encoding)
     head = list(islice(lines, HEAD))
-    start, lines = "".join(line[:200] for line in head).lstrip(), chain(head, lines)
-    if re.match(r'\{\s*"|\[\s*[{\]]', start):
-        first = next(line for line in head if line.strip()).strip()
-        one_a_line = first.startswith("{") and first.endswith("}")
-        return tabulated(json_lines(str(path), lines) if one_a_line else _json_document(str(path), lines))
+    filled, lines = [line.strip() for line in head if not line.isspace()], chain(head, lines)
+    opening = "".join(line[:20] for line in filled[:2])
+    objects = [line for line in head if re.match(r"\{.*\},?\s*$", line)]
+    if 2 * len(objects) >= len(filled) and not opening.startswith("["):
+        return tabulated(json_lines(str(path), lines))
+    if re.match(r'\{\s*"|\[\s*[{\]]', opening):
+        return tabulated(_json_document(str(path), lines))
     return _delimited(str(path), lines, max("\t;|,", key=lambda separator: _regularity(head, separator)))
 
 
@@ -73,7 +75,7 @@ def _unquoted(cell: str) -> str:
 def json_lines(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
     for number, line in enumerate(lines, 1):
         try:
-            items = _items(json.loads(line)) if line.strip() else []
+            items = _items(json.loads(line.rstrip(", \n"))) if line.strip() else []
         except (ValueError, RecursionError):
             items = ["not valid JSON"]
         for item in items:
@@ -144,7 +146,7 @@ def from_workbook(path: Path, options: ReadOptions, is_header: Callable[[Cells],
         with zipfile.ZipFile(path) as archive:
             streams.check_unpacked_size(path, (member.file_size for member in archive.infolist()))
     try:
-        book = fastexcel.read_excel(path)
+        book = fastexcel.read_excel(path.read_bytes())  # a path would be judged by its suffix
         sheets = {
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             .to_polars()

@@ -16,15 +16,14 @@ Readings = tuple[date | None, date | None, date | None]  # a day in each of ORDE
 
 SECOND = 1_000_000  # clocks and offsets are in microseconds
 HOUR = 3600 * SECOND
-HOURS_FROM_UTC = {
-    **{"Z": 0, "UTC": 0, "GMT": 0, "UT": 0, "BST": 1, "CET": 1, "CEST": 2, "HKT": 8, "SGT": 8, "JST": 9},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
-}
+HOURS_FROM_UTC = {"Z": 0, "UTC": 0, "GMT": 0, "UT": 0, "BST": 1, "CET": 1, "CEST": 2, "HKT": 8, "JST": 9}
+HOURS_FROM_UTC |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 PLACES = {"ET": "America/New_York", "EASTERN": "America/New_York", "CT": "America/Chicago"}
 PLACES |= {"MT": "America/Denver", "PT": "America/Los_Angeles"}
 _OFFSET = r"(?:GMT|UTC)? ?[+-][0-9]{1,2}(?::?[0-9]{2})?"
 _RESPELLINGS = {
-    r"\s+": " ",
+    r"\s+(AT )?": " ",
+    r"([+-][0-9]{2}:?[0-9]{2}) ?(\(.*\)|\[.*\]|[A-Z]{2,3}T$|UTC$)": "$1",  # a name that repeats the offset
     r"^([0-9]{8})[T ]?([0-9]{2})([0-9]{2})([0-9]{2})?(Z|[+-][0-9:]+)?$": "$1 $2:$3:0$4$5",
     r"(^| )([0-9]{1,2}) ?([AP]\.?M\b)": "$1$2:00$3",
     r"([0-9]{4} [0-9]{1,2})[.H]([0-9]{2})\b(?:\.([0-9]{2}))?": "$1:$2:0$3",
@@ -105,8 +104,7 @@ def _split_text(text: pl.Series, timezone: str | None) -> pl.DataFrame:
 
 @lru_cache(100_000)
 def _readings(text: str) -> Readings:
-    # What follows an offset only repeats it: "GMT-0500 (EASTERN STANDARD TIME)", "+01:00[EUROPE/PARIS]".
-    text = re.sub(r"\([A-Z ]+ TIME\)|\[[A-Z_/]+\]|[·|@•]", " ", text).strip(" ,-")
+    text = re.sub("[·|@•]", " ", text).strip(" ,-")
     numbers = re.fullmatch(r"(?:[A-Z]+\.?,? )?(\d{1,4})([-/. 年]+)(\d\d?)[-/. 月]+(\d{1,4})[.日]?", text)
     if numbers and (text[0].isdigit() or numbers[2] != " "):
         first, second, third = numbers.group(1, 3, 4)
@@ -137,8 +135,10 @@ def _day_in_words(text: str) -> date | None:
         one, other = (parser.parse(text, default=datetime(n, n, n), ignoretz=True) for n in (4, 8))
     except (ValueError, OverflowError):
         return None
-    has_day = len(re.findall(r"\d+", text)) == 2
-    return one.date() if one == other and has_day and 1800 < one.year < 2200 and not one.hour else None
+    numbers = re.findall(r"\d+", text)
+    if one != other or len(numbers) != 2 or one.hour:
+        return None
+    return _day(str(one.year) if str(one.year) in numbers else f"{one:%y}", str(one.month), str(one.day))
 
 
 def _zone(label: str, timezone: str | None) -> tuple[int | None, str | None]:

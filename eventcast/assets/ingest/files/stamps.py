@@ -86,7 +86,9 @@ def settle_instants(rows: pl.LazyFrame, options: ReadOptions, exchange_zone: str
     clocked = stamps.resolve(rows).filter(_DATED & _CLOCK.is_not_null())
     total, midnights = clocked.select(pl.len(), pl.col("midnight").sum()).collect().row(0)
     bare = midnights == total or midnights > max(1, MIDNIGHT_SHARE * total)
-    if not options.timezone and (row := first_row(rows, _DATED & _NO_ZONE & (_CLOCK >= int(bare)))):
+    if not options.timezone and (
+        row := first_row(rows, _DATED & _NO_ZONE & (_CLOCK > 0 if bare else _CLOCK.is_not_null()))
+    ):
         raise EventcastError(
             f"{_place(row)} has a time and no zone. Say which zone the file's times are in, such as "
             'timezone = "America/New_York" or "UTC" (--timezone on the command line).'
@@ -127,8 +129,8 @@ def _order(rows: pl.LazyFrame, options: ReadOptions) -> str:
         )
     if not (only_month.height or only_day.height) and (row := first_row(days.lazy(), month != day)):
         raise EventcastError(
-            f"{_place(row)} could be {row['day_first']:%d %B} or {row['month_first']:%B %d}, and no date in the "
-            "file settles it. Set day_first = true or false."
+            f"{_place(row)} could be {row['day_first']:%d %B} or {row['month_first']:%B %d}, and no date "
+            "in the file settles it. Set day_first = true or false."
         )
     return order
 

@@ -16,7 +16,6 @@ MB = 1 << 20
 LONGEST_LINE = 16 * MB
 ALWAYS_UNPACKED = 256 * MB
 MOST_EXPANSION = 200  # news and prices compress 3 to 20 times
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
 
 
 def _open_zip(path: Path) -> IO[bytes]:
@@ -80,13 +79,10 @@ def _open(path: Path) -> IO[bytes]:
     return UNPACKERS.get(path.suffix.lower(), partial(Path.open, mode="rb"))(path)
 
 
-def _encoding(path: Path) -> str:
-    from charset_normalizer import from_bytes
+def _encoding(path: Path) -> str | None:
+    from bs4 import UnicodeDammit  # statistical detectors take some valid UTF-8 for Windows-1252
 
     with _open(path) as stream:
         sample = stream.read(8 * MB)
         sample += b"" if b"\0" in sample[:100] else stream.readline(LONGEST_LINE)  # end on a whole character
-    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
-        raise EventcastError(f"{path} is not text in a usual encoding. Save it as UTF-8, or set `encoding`.")
-    return match.encoding
+    return UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding

@@ -18,6 +18,8 @@ from eventcast.assets.ingest.files.records import HEAD, Cells, Record
 from eventcast.errors import EventcastError
 
 BATCH = 50_000
+WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx or ods, and xls
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pl.exceptions.PolarsError)
 PLACE = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
 
 
@@ -78,7 +80,7 @@ class ParquetTable:
             batches = parquet.iter_batches(4 * BATCH, columns=list(names))
             for batch in batches if len(self.head) > 1 else [parquet.read(list(names))]:
                 yield pl.DataFrame(batch).select(
-                    *(pl.nth(index).alias(name) for index, name in enumerate(names.values())),
+                    *(pl.selectors.by_name(name).alias(position) for name, position in names.items()),
                     file=pl.lit(str(self._path)),
                     line=pl.int_range(first, first + len(batch)),
                     reason=pl.lit(None, pl.String),
@@ -94,9 +96,9 @@ def open_table(unit: Path, options: ReadOptions, is_header: Callable[[Cells], bo
         return RowTable(units.from_folder(unit))
     with unit.open("rb") as file:
         magic = file.read(4)
-    if magic == b"PAR1" or unit.suffix.lower() in units.PARQUET:
+    if magic == b"PAR1":
         return ParquetTable(unit)
-    if unit.suffix.lower() in units.WORKBOOKS:
+    if magic in WORKBOOK_MAGIC and unit.suffix.lower() != ".zip":
         return RowTable(records.from_workbook(unit, options, is_header))
     return RowTable(records.from_text(unit, options.encoding))
 
@@ -106,14 +108,7 @@ def naming_damage(unit: Path) -> Iterator[None]:
     """Turns a missing, locked or damaged file into a message that names it."""
     try:
         yield
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        lzma.LZMAError,
-        zipfile.BadZipFile,
-        pl.exceptions.ComputeError,
-    ) as error:
+    except DAMAGE as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise EventcastError(f"{unit} cannot be read: {cause}. Check the file, or save it again.") from error
 

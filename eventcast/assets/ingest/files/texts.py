@@ -13,6 +13,7 @@ COLUMNS = ("file", "line", "id", "text", "tickers", "known_at", "timed")
 LONGEST = {"headlines": 2_000, "tweets": 30_000}  # characters; X allows 25,000
 ENTITY = r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});"
 BYTES_LITERAL = r"""^b('.*'|".*")$"""
+MARKUP = r"</?(?:a|b|i|u|p|br|em|strong|span|div|font)(?: [^<>]*)?/?>|\x1b\[[0-9;]*m"
 CASHTAG = r"\B\$[A-Za-z]{1,6}([.-][A-Za-z])?\b"
 
 
@@ -40,6 +41,7 @@ def converter(
     )
     # A spreadsheet rounds ids to 1.38758E+18, which would make different tweets one.
     own_id = pl.when(~pl.col("id").str.contains(r"^[0-9][.,]?[0-9]*[eE]\+?[0-9]{1,2}$")).then("id")
+    own_id = own_id.str.strip_suffix(".0")
 
     def convert(rows: pl.LazyFrame) -> pl.LazyFrame:
         cleaned = stamps.known(rows).with_columns(text=text.map_batches(_clean, pl.String), tickers=tickers)
@@ -49,12 +51,12 @@ def converter(
 
 
 def _clean(texts: pl.Series) -> pl.Series:
-    """One line of plain text, without the escapes of HTML, Python or a spreadsheet."""
+    """One line of plain text, without the markup and escapes of HTML, Python or a spreadsheet."""
     escaped = texts.str.contains(f"{ENTITY}|{BYTES_LITERAL}").arg_true()
     texts = texts.clone().scatter(escaped, [_unescape(text) for text in texts.gather(escaped)])
-    texts = texts.str.replace_all(r"[\s\x00-\x1f\x7f]{2,}|[\s\x00-\x1f\x7f&&[^ ]]", " ")
-    texts = texts.str.replace_all(r"[\u200b\ufeff\u00ad]", "").str.replace(r"^'([=+@-])", "$1")
-    return texts.str.strip_chars().str.normalize("NFC")
+    texts = texts.str.replace_all(r"[\u200b\ufeff\u00ad]", "").str.replace_all(MARKUP, " ")
+    texts = texts.str.replace_all(r"[\s\x00-\x1f]{2,}|[\s\x00-\x1f&&[^ ]]", " ")
+    return texts.str.replace(r"^' ?([=+@-])", "$1").str.strip_chars().str.normalize("NFC")
 
 
 def _unescape(text: str) -> str:

@@ -12,21 +12,8 @@ from eventcast.assets.ingest.files.records import JsonRecord, Record, json_lines
 from eventcast.assets.ingest.files.streams import UNPACKERS, lines
 from eventcast.errors import EventcastError
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-PARQUET = (".parquet", ".pq")
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".psv",
-    ".txt",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    *PARQUET,
-    *WORKBOOKS,
-    *UNPACKERS,
-)
+SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
+SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *UNPACKERS}
 NOT_DATA = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)(\.|$)|thumbs\.db|desktop\.ini", re.IGNORECASE)
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 ARTICLE = re.compile(r"\s*--(?P<title>.*?)\n--.*?\n--\s*(?P<stamp>.*?)\s*(\n|$)", re.DOTALL)
@@ -39,6 +26,8 @@ def find(pattern: str, root: Path, kind: Kind | None) -> list[Path]:
     if named.is_file():
         return [named]
     matches = [root / match for match in glob.glob(pattern, root_dir=root, recursive=True)]  # noqa: PTH207
+    if pattern.endswith("*"):  # it names no format, so it skips what a folder would
+        matches = [path for path in matches if path.suffix.lower() in {"", *SUFFIXES} or path.is_dir()]
     paths = [named] if named.is_dir() else [path for path in matches if not NOT_DATA.match(path.name)]
     units = {unit for path in paths for unit in _units(path, kind)}
     if not units:
