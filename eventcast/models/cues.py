@@ -4,62 +4,58 @@ import re
 
 import polars as pl
 
-from eventcast.models.word_list import ABOUT_THE_MARKET, FALLING, RISING
-
-
-def _any_of(stems: str) -> str:
-    return rf"(?-u:\b)(?:{'|'.join(stems.split())})(?:e?s|e?d|ing)?(?-u:\b)"
-
+from eventcast.models.word_list import ABOUT_THE_MARKET, FALLING, RISING, says
+from eventcast.models.words import tweet_words
 
 GOOD = f"{RISING} beat firm high leap outperform positive rais(e|ing) strong(er)? tops"
-BAD = f"""{FALLING} disappoint div(e|ing) hit hurt low miss negative plummet sag(g)? sell-?off skid(d)?
+BAD = f"""{FALLING} disappoint div(e|ing) hit hurt low miss negative plummet sag(g)? selloff skid(d)?
     soft(er)? underperform warn weak(er|en)?"""
-STILL = "flat little.changed mixed steady unchanged"
-DIRECTION = _any_of(f"{GOOD} {BAD} {STILL}")
+DIRECTION = f"{GOOD} {BAD} flat mixed steady (un)?changed"
 
-SMALL = _any_of("dip drift ease edge flat inch modest(ly)? slight(ly)? slip tick")
-LARGE = _any_of(
-    "add.to dive extend jump plummet plunge rall(y|ie) sharp(ly)? sink slump soar steep surge tumble"
-)
-FADING = _any_of("cut erase halt off pare recoup reverse snap stem trim") + rf" (\w+ )?{DIRECTION}"
-CLAUSE_END = r"[;\n]|, | (after|ahead of|as|before|but|despite|on|while|with) "
+SMALL = "dip drift ease edge inch modest(ly)? slight(ly)? slip tick"
+LARGE = r"add\sto dive extend jump plummet plunge rall(y|ie) sharp(ly)? sink slump soar steep surge tumble"
+FADING = "cut erase halt off pare recoup reverse snap stem trim"  # "pares losses" is no plain fall
+CLAUSE_END = r"\n|, | (after|ahead of|as|before|but|despite|on|while|with) "
 
-_text, _sign, _hours = pl.col("text"), pl.col("sign"), pl.col("hours")
+_text, _subject, _sign, _hours = (pl.col(name) for name in ("text", "subject", "sign", "hours"))
 
 # Each cue with its weight before any learning. Tone is in log-odds of a rise, salience in log-attention.
 TONE = [
     (_sign, 2.0),
-    (_sign * _text.str.contains(FADING), -1.0),  # "pares losses" is no plain fall
-    (_sign * _text.str.contains(SMALL), 0.0),
-    (_sign * _text.str.contains(LARGE), 0.0),
+    (_sign * says(_subject.list.tail(2).list.join(" "), FADING), -1.0),
+    (_sign * says(_text, SMALL), 0.0),
+    (_sign * says(_text, LARGE), 0.0),
 ]
 SALIENCE = [
     (pl.lit(1), -2.0),
     (_hours.clip(upper_bound=6), -0.5),
-    (_hours > 17, -1.0),
+    (_hours > 17, -1.0),  # from about the last close back, so already in the price
     (pl.col("about_target"), 3.0),
-    (pl.col("aside"), -1.0),
+    (pl.col("position") > 0, -1.0),
 ]
 
 
 def stated_moves(texts: pl.DataFrame, names: list[list[str]] | None) -> pl.DataFrame:
-    """A row per clause that has a word of direction, with the columns that the cues read.
+    """A row per clause with a word of direction. The first such word gives `sign`; `subject` precedes it.
 
-    `subject` is what precedes that word. `names` holds what each stock is called; None reads for the market.
+    `names` holds what each stock is called, and is None when the texts are read for the market.
     """
     if names is None:
         about_target = _text.str.contains(ABOUT_THE_MARKET)
     else:
-        called = pl.Series(["|".join(rf"\b{re.escape(name.lower())}\b" for name in own) for own in names])
-        about_target = pl.col("subject").str.contains(pl.lit(called).gather(pl.col("stock")))
-    good, bad = (_text.str.extract(DIRECTION, 0).str.contains(_any_of(stems)) for stems in (GOOD, BAD))
+        called = pl.Series([rf"(?i)\b({'|'.join(map(re.escape, own))})\b" for own in names])
+        about_target = _subject.list.join(" ").str.contains(pl.lit(called).gather(pl.col("stock")))
+    words, first = pl.col("words"), pl.col("first")
+    verb = words.list.get(first, null_on_oob=True).fill_null("")
     return (
-        texts.select("cell", "stock", "hours", _text.str.to_lowercase())
-        .filter(_text.str.contains(DIRECTION))
-        .with_columns(_text.str.replace_all(CLAUSE_END, ";").str.split(";"))
-        .with_columns(aside=pl.int_ranges(_text.list.len()))
-        .explode("text", "aside")
-        .filter(_text.str.contains(DIRECTION))
-        .with_columns(subject=_text.str.replace(f"{DIRECTION}.*", ""), aside=pl.col("aside") > 0)
-        .with_columns(sign=good.cast(pl.Float64) - bad, about_target=about_target)
+        texts.select("cell", "stock", "hours", "text")
+        .filter(says(_text, DIRECTION))
+        .with_columns(_text.str.to_lowercase().str.replace_all(CLAUSE_END, ";").str.split(";"))
+        .with_columns(position=pl.int_ranges(_text.list.len()))
+        .explode("text", "position")
+        .filter(says(_text, DIRECTION))
+        .with_columns(words=tweet_words(_text))
+        .with_columns(first=words.list.eval(says(pl.element(), DIRECTION)).list.arg_max().fill_null(0))
+        .with_columns(subject=words.list.head(first), sign=says(verb, GOOD).cast(pl.Int8) - says(verb, BAD))
+        .with_columns(about_target=about_target)
     )

@@ -1,7 +1,7 @@
-"""Two ways to turn a cell's texts into one score. A cell is `day * stocks + stock`."""
+"""Two ways to turn the texts of a cell, such as a day and stock, into one score."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 import polars as pl
@@ -11,16 +11,16 @@ from scipy.sparse.linalg import lsqr
 from scipy.special import expit
 
 from eventcast.models.cues import SALIENCE, TONE
+from eventcast.models.words import bags
 
-# How far learning may move a weight from where it starts: the standard deviations of normal priors.
-SUBJECT_SPREAD = 0.8
 STEPS = 40
-RIDGE = 3.0
+SUBJECT_SPREAD = 0.8  # the prior's standard deviation for a subject's word; a cue's is 1
+DAMPING = 5.0
 
 
 class Reader(Protocol):
-    def fit(self, outcome: np.ndarray) -> np.ndarray:
-        """Parameters for `outcome`: each cell's degree of rise from 0 to 1, NaN where it may not be seen."""
+    def fit(self, rise: np.ndarray) -> np.ndarray:
+        """Parameters that explain `rise`, which is from 0 to 1, and NaN in cells that may not be seen."""
 
     def score(self, parameters: np.ndarray) -> np.ndarray:
         """A score for each cell, 0 without text."""
@@ -28,76 +28,86 @@ class Reader(Protocol):
 
 @dataclass(frozen=True)
 class Attention:
-    """A cell's score is the mean tone of its texts, weighted by their salience.
+    """A cell's score is the mean tone of its clauses, weighted by a softmax of their salience.
 
-    Silence takes part with a tone of 0, so that a few stale or beside-the-point texts say little.
+    Silence takes part, with tone and salience 0, so that stale or irrelevant clauses say little even alone.
     """
 
-    cell: np.ndarray  # (texts,)
+    cell: np.ndarray  # (clauses,)
     cells: int
-    tone: csr_array  # (texts, features); the first column is the tone before any learning
-    salience: csr_array  # likewise
+    tone: np.ndarray  # (clauses, cues)
+    salience: csr_array  # (clauses, cues + words)
 
     @classmethod
-    def of(cls, stated: pl.DataFrame, subject: csr_array, cells: int) -> "Attention":
-        salience = hstack([_design(stated, SALIENCE), subject * SUBJECT_SPREAD], format="csr")
-        return cls(stated["cell"].to_numpy(), cells, _design(stated, TONE), salience)
+    def of(cls, clauses: pl.DataFrame, words: list[str], cells: int) -> Self:
+        subject = bags(words, clauses["subject"]) * SUBJECT_SPREAD
+        salience = hstack([csr_array(_values(clauses, SALIENCE)), subject], format="csr")
+        return cls(clauses["cell"].to_numpy(), cells, _values(clauses, TONE), salience)
 
-    def fit(self, outcome: np.ndarray) -> np.ndarray:
-        known = np.isfinite(outcome[self.cell])
+    def fit(self, rise: np.ndarray) -> np.ndarray:
+        known = np.isfinite(rise[self.cell])
         kept, cell = np.unique(self.cell[known], return_inverse=True)
-        taught = Attention(cell, len(kept), self.tone[known], self.salience[known])
-        start = np.zeros(self.tone.shape[1] + self.salience.shape[1])
-        return minimize(
-            taught._loss, start, outcome[kept], "L-BFGS-B", jac=True, options={"maxiter": STEPS}
-        ).x
+        seen = Attention(cell, len(kept), self.tone[known], self.salience[known])
+        start = np.zeros(1 + len(TONE) + self.salience.shape[1])  # an intercept, tone, salience
+        start[1 : 1 + len(TONE + SALIENCE)] = [weight for _, weight in TONE + SALIENCE]
+
+        def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+            value, gradient = seen.cross_entropy(parameters, rise[kept])
+            change = parameters - start
+            return value + change @ change / 2, gradient + change
+
+        return minimize(loss, start, method="L-BFGS-B", jac=True, options={"maxiter": STEPS}).x
 
     def score(self, parameters: np.ndarray) -> np.ndarray:
         return self._attend(parameters)[2]
 
+    def cross_entropy(self, parameters: np.ndarray, rise: np.ndarray) -> tuple[float, np.ndarray]:
+        """The loss summed over cells, and its gradient."""
+        tone, share, score = self._attend(parameters)
+        logit = parameters[0] + score
+        error = expit(logit) - rise
+        pull = error[self.cell] * share
+        gradient = np.r_[error.sum(), pull @ self.tone, pull * (tone - score[self.cell]) @ self.salience]
+        return np.sum(np.logaddexp(0, logit) - rise * logit), gradient
+
     def _attend(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each text's tone and share of attention, and each cell's score."""
-        for_tone, for_salience = np.split(parameters, [self.tone.shape[1]])
-        tone = self.tone @ np.r_[1, for_tone[1:]]
-        salience = np.exp((self.salience @ np.r_[1, for_salience[1:]]).clip(max=50))
-        share = salience / (1 + np.bincount(self.cell, salience, self.cells))[self.cell]
+        """Each clause's tone and share of attention, and each cell's score."""
+        for_tone, for_salience = np.split(parameters[1:], [len(TONE)])
+        tone = self.tone @ for_tone
+        weight = np.exp((self.salience @ for_salience).clip(max=50))
+        share = weight / (1 + np.bincount(self.cell, weight, self.cells))[self.cell]
         return tone, share, np.bincount(self.cell, share * tone, self.cells)
 
-    def _loss(self, parameters: np.ndarray, outcome: np.ndarray) -> tuple[float, np.ndarray]:
-        tone, share, score = self._attend(parameters)
-        logit = score + parameters[0]
-        error = expit(logit) - outcome
-        pull = error[self.cell] * share
-        gradient = np.r_[
-            error.sum(), (pull @ self.tone)[1:], 0, (pull * (tone - score[self.cell]) @ self.salience)[1:]
-        ]
-        loss = np.sum(np.logaddexp(0, logit) - outcome * logit)
-        return loss + parameters @ parameters / 2, gradient + parameters
 
-
-def _design(stated: pl.DataFrame, cues: list[tuple[pl.Expr, float]]) -> csr_array:
+def _values(clauses: pl.DataFrame, cues: list[tuple[pl.Expr, float]]) -> np.ndarray:
     named = {f"cue {at}": cue.cast(pl.Float64) for at, (cue, _) in enumerate(cues)}
-    values = stated.with_columns(**named).select(*named).to_numpy()
-    return csr_array(np.c_[values @ [weight for _, weight in cues], values])
+    return clauses.with_columns(**named).select(*named).to_numpy()
 
 
 @dataclass(frozen=True)
 class WordRegression:
-    """A ridge regression on the words of a cell, which needs no word list."""
+    """A ridge regression on a cell's words, counted once plainly and once by freshness. It needs no word list."""
 
-    bags: csr_array  # (cells, words), rows of length 1
+    counts: csr_array  # (cells, 2 * words)
 
     @classmethod
-    def of(cls, texts: pl.DataFrame, words: csr_array, cells: int) -> "WordRegression":
-        at = (texts["cell"].to_numpy(), np.arange(len(texts)))
-        bags = (csr_array((np.ones(len(texts)), at), (cells, len(texts))) @ words).log1p()
-        return cls(diags_array(1 / np.sqrt(1 + bags.power(2).sum(1))) @ bags)
+    def of(cls, texts: pl.DataFrame, words: list[str], cells: int) -> Self:
+        found, at = bags(words, texts["words"]), (texts["cell"].to_numpy(), np.arange(len(texts)))
+        halves = []
+        for weight in (np.ones(len(texts)), 1 / (1 + texts["hours"].to_numpy())):
+            counts = (csr_array((weight, at), (cells, len(texts))) @ found).log1p()
+            halves.append(diags_array(1 / np.sqrt(1 + counts.power(2).sum(1))) @ counts)
+        return cls(hstack(halves, format="csr"))
 
-    def fit(self, outcome: np.ndarray) -> np.ndarray:
-        known = np.isfinite(outcome) & (np.diff(self.bags.indptr) > 0)
+    def fit(self, rise: np.ndarray) -> np.ndarray:
+        known = np.isfinite(rise) & (np.diff(self.counts.indptr) > 0)
         if not known.any():
-            return np.zeros(self.bags.shape[1])
-        return lsqr(self.bags[known], outcome[known] - outcome[known].mean(), RIDGE**0.5, iter_lim=STEPS)[0]
+            return np.zeros(self.counts.shape[1])
+        counts, surprise = self.counts[known], rise[known] - rise[known].mean()
+        # A word is shrunk less the larger its own t-statistic, so thousands of idle words cannot drown it.
+        evidence = np.abs(surprise @ counts) / np.sqrt(surprise**2 @ counts.power(2) + 1e-12)
+        counts.data *= evidence[counts.indices]
+        return evidence * lsqr(counts, surprise, DAMPING, iter_lim=STEPS)[0]
 
     def score(self, parameters: np.ndarray) -> np.ndarray:
-        return self.bags @ parameters
+        return self.counts @ parameters
