@@ -1,4 +1,4 @@
-"""The neural predictors of Ding, Zhang, Liu and Duan (2015): three representations of a day times two heads."""
+"""The neural predictors of Ding, Zhang, Liu and Duan (2015): three representations times two heads."""
 
 from typing import Any, ClassVar
 

@@ -5,7 +5,7 @@ import snowballstemmer
 # A class is named by its first verb. Regular forms are found by their stem; irregular ones are listed.
 CLASSES = (
     "rise rose risen gain climb jump surge soar rally advance rebound recover grow grew grown leap spike",
-    "fall fell fallen drop slip slide slid tumble plunge slump sink sank sunk decline dip dive retreat shrink",
+    "fall fell fallen drop slip slide slid tumble plunge slump sink sank sunk decline dip retreat shrink",
     "raise lift boost hike increase upgrade expand double widen",
     "cut lower reduce slash trim downgrade pare shed narrow",
     "beat beaten top exceed surpass outperform",
