@@ -81,7 +81,8 @@ def main() -> None:
         tweets = random.normal(size=(days, stocks, TWEET_SIZE)).astype(np.float32)
         move, tickers = returns[1:, :, 2], [f"S{stock}" for stock in range(stocks)]
         day, stock = np.indices(move.shape).reshape(2, -1)
-        train, settings = Examples(day, stock, move.ravel()), Training(epochs=1, window=window)
+        train = Examples(day, stock, move.ravel())
+        settings = Training.model_validate({"epochs": 1, "window": window})
         for name, model, panel in (
             ("DA-RNN", DaRnn(settings, 0), Panel(tickers, returns[:-1])),
             ("CH-RNN", ChRnn(settings, 0), Panel(tickers, returns[:-1], {"tweet": tweets})),
