@@ -27,8 +27,10 @@ def fit_blend(
     return np.r_[intercept, trust * by_gap, by_words, trust * by_price + direct]
 
 
-def _selected(readings: np.ndarray, prices: np.ndarray, rise: np.ndarray, day: np.ndarray) -> list[np.ndarray]:
-    """The intercept and the two groups' slopes, after dropping the weakest signal until all clear their bars."""
+def _selected(
+    readings: np.ndarray, prices: np.ndarray, rise: np.ndarray, day: np.ndarray
+) -> list[np.ndarray]:
+    """The intercept and each group's slopes. The weakest signal is dropped until all clear their bars."""
     design = np.c_[np.ones(len(rise)), readings, prices]
     scale = np.sqrt(np.mean(design**2, 0))
     kept = np.flatnonzero(scale > 1e-9)

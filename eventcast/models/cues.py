@@ -43,7 +43,9 @@ def stated_moves(texts: pl.DataFrame, names: list[list[str]] | None) -> pl.DataF
     if names is None:
         about_target = _text.str.contains(ABOUT_THE_MARKET)
     else:
-        called = pl.Series([rf"(?i)\b({'|'.join(map(re.escape, own))})\b" for own in names])
+        # Tokens keep little of a name's punctuation, so any will do between its words.
+        spelled = ("|".join(re.sub(r"\W+", " ", name).strip() for name in own) for own in names)
+        called = pl.Series([rf"(?i)\b({any_name})\b".replace(" ", r"\W") for any_name in spelled])
         about_target = _subject.list.join(" ").str.contains(pl.lit(called).gather(pl.col("stock")))
     words, first = pl.col("words"), pl.col("first")
     verb = words.list.get(first, null_on_oob=True).fill_null("")

@@ -4,8 +4,6 @@ Texts are read twice, for the market as a whole and for each stock. `Attention` 
 move, which is what texts before the open can tell; `WordRegression` learns from the study's label.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
 from scipy.special import expit
@@ -23,6 +21,7 @@ FOLDS = 4
 MOST_TEXTS = 200  # the latest of a cell, for headlines and for tweets
 MOST_WORDS = 10_000
 LEAST_DAYS = 5  # on which a word must occur
+LEAST_VOLATILITY = 1e-4
 SHARPNESS = 6  # log-odds of a rise that a move of one usual day's size stands for
 
 
@@ -74,7 +73,7 @@ def _stands_for_market(panel: Panel) -> np.ndarray:
 
 
 def _volatility(panel: Panel) -> np.ndarray:
-    return np.sqrt(trailing(known_returns(panel) ** 2, LOOKBACK).mean(-1)) + 1e-4
+    return np.sqrt(trailing(known_returns(panel) ** 2, LOOKBACK).mean(-1)) + LEAST_VOLATILITY
 
 
 def _folds(panel: Panel, examples: Examples) -> np.ndarray:
@@ -84,7 +83,10 @@ def _folds(panel: Panel, examples: Examples) -> np.ndarray:
 
 
 def _rises(panel: Panel, examples: Examples) -> dict[str, np.ndarray]:
-    """What each reader is taught, from 0 to 1, so that a tiny move is half a rise. NaN outside the examples."""
+    """What each reader is taught: 0 to 1, a tiny move being half a rise. NaN outside the examples.
+
+    The label stands in where the overnight move is unknown.
+    """
     cells = examples.day, examples.stock
     next_day = np.r_[panel.past_returns[1:], np.full_like(panel.past_returns[:1], np.nan)]
     gap = next_day[..., LABELS.index("overnight")][cells]
@@ -98,7 +100,7 @@ def _rises(panel: Panel, examples: Examples) -> dict[str, np.ndarray]:
 
 
 def _texts(panel: Panel, rows: Rows) -> dict[str, pl.DataFrame]:
-    """The distinct, latest texts on the days of `rows`. The market's cell is the day."""
+    """The distinct, latest texts on the days of `rows`. A `cell` is a day, or a day and stock."""
     day, stock = pl.col("day").cast(pl.Int64), pl.col("stock")
     scopes = {
         "market": (_stands_for_market(panel), day),

@@ -13,9 +13,9 @@ from scipy.special import expit
 from eventcast.models.cues import SALIENCE, TONE
 from eventcast.models.words import bags
 
-STEPS = 40
+STEPS = 40  # of either optimiser
 SUBJECT_SPREAD = 0.8  # the prior's standard deviation for a subject's word; a cue's is 1
-DAMPING = 5.0
+DAMPING = 15.0  # the root of the ridge penalty on a word with a t-statistic of 1
 
 
 class Reader(Protocol):
@@ -86,7 +86,7 @@ def _values(clauses: pl.DataFrame, cues: list[tuple[pl.Expr, float]]) -> np.ndar
 
 @dataclass(frozen=True)
 class WordRegression:
-    """A ridge regression on a cell's words, counted once plainly and once by freshness. It needs no word list."""
+    """A ridge regression on a cell's words, counted plainly and by freshness. It needs no word list."""
 
     counts: csr_array  # (cells, 2 * words)
 
@@ -105,7 +105,7 @@ class WordRegression:
             return np.zeros(self.counts.shape[1])
         counts, surprise = self.counts[known], rise[known] - rise[known].mean()
         # A word is shrunk less the larger its own t-statistic, so thousands of idle words cannot drown it.
-        evidence = np.abs(surprise @ counts) / np.sqrt(surprise**2 @ counts.power(2) + 1e-12)
+        evidence = (surprise @ counts) ** 2 / (surprise**2 @ counts.power(2) + 1e-12)
         counts.data *= evidence[counts.indices]
         return evidence * lsqr(counts, surprise, DAMPING, iter_lim=STEPS)[0]
 
