@@ -3,7 +3,6 @@ import multiprocessing
 import os
 import queue
 import signal
-from itertools import count
 from unittest import mock
 
 import dagster as dg
@@ -182,19 +181,17 @@ def test_processes_can_create_and_fill_one_instance_at_once(tmp_path, storage):
         assert instance.get_materialized_partitions(vectors.key) == set(KEYS[:3])
 
 
-@pytest.mark.parametrize("created", [3, 35])
-def test_a_kill_during_creation_leaves_no_half_made_instance(tmp_path, storage, stock_history, created):
-    def die_after_some_tables():
-        made = count(1)
-
+@pytest.mark.parametrize("table", ["runs", "asset_keys"])
+def test_a_kill_during_creation_leaves_no_half_made_instance(tmp_path, storage, stock_history, table):
+    def die_after_making_the_table():
         @db.event.listens_for(db.Engine, "after_cursor_execute")
         def _(connection, cursor, statement, *rest):
-            if statement.lstrip().startswith("CREATE") and next(made) == created:
+            if f"CREATE TABLE {table} " in statement:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         open_instance(tmp_path, storage)
 
-    assert exit_code(in_a_process(die_after_some_tables)) == -signal.SIGKILL
+    assert exit_code(in_a_process(die_after_making_the_table)) == -signal.SIGKILL
     with open_instance(tmp_path, storage) as instance:
         assert history_in(instance) == stock_history
 

@@ -17,7 +17,7 @@ from eventcast.assets.ingest.live.tables import add_texts
 from eventcast.assets.ingest.settings import FEED_PRESETS
 from eventcast.errors import EventcastError
 
-HEADLINES = pl.Schema({"text": pl.String, "known_at": calendar.INSTANT})
+HEADLINES = pl.Schema({"text": pl.String(), "known_at": calendar.INSTANT})
 MEMORY = timedelta(days=90)  # how long after it left the feed an item is still recognised
 
 

@@ -15,7 +15,7 @@ from eventcast.assets.ingest.live.x_plan import Progress, Search, Span, cashtags
 from eventcast.errors import EventcastError
 
 TWEETS = pl.Schema(
-    {"id": pl.String, "text": pl.String, "known_at": calendar.INSTANT, "tickers": pl.List(pl.String)}
+    {"id": pl.String(), "text": pl.String(), "known_at": calendar.INSTANT, "tickers": pl.List(pl.String)}
 )
 RECENT = timedelta(days=7, hours=-1)  # the hour keeps a long search's start within X's seven days
 INDEXING = timedelta(seconds=30)  # X refuses to search the last few seconds
