@@ -38,6 +38,16 @@ def market(days, tickers=("SPY",), seed=0, drift=0.0005):
     )
 
 
+def with_stale_opens(rows, ticker):
+    """`rows` with `ticker` quoted as an index is: its open is its previous close."""
+    stale = pl.when(pl.col("ticker") == ticker)
+    return rows.with_columns(
+        open=stale.then(pl.col("close") / (1 + pl.col("close_to_close"))).otherwise("open"),
+        overnight=stale.then(0.0).otherwise("overnight"),
+        open_to_close=stale.then("close_to_close").otherwise("open_to_close"),
+    )
+
+
 def forecast(rows, model="model", skill=0.5, label="open_to_close", seed=1):
     """`rows` with forecasts that call `label` right with probability `skill`, and controls that guess."""
     random = np.random.default_rng(seed)
@@ -51,7 +61,7 @@ def forecast(rows, model="model", skill=0.5, label="open_to_close", seed=1):
 
 
 def study(folder, rows, tables=None, **settings):
-    """A warehouse that holds `rows` from `forecast`, their trades and verdicts, and `tables`; and settings."""
+    """A warehouse with `rows` from `forecast`, their trades and verdicts, and `tables`; and settings."""
     defaults = {
         "start": date(2009, 1, 2),
         "test_from": date(2010, 1, 4),

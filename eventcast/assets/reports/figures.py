@@ -36,7 +36,7 @@ def dots(
 
 
 def bars(name: str, x: pl.Series, y: pl.Series) -> Trace:
-    return {"type": "bar", "name": name, "x": _data(x), "y": _data(y)}
+    return {"type": "bar", "opacity": 0.75, "name": name, "x": _data(x), "y": _data(y)}
 
 
 def figure(
@@ -48,11 +48,12 @@ def figure(
     x_format: str = "",
     y_format: str = PERCENT,
     categories: bool = False,
+    y_from: float | None = None,
 ) -> Figure:
     """`x` and `y` title the axes, and their formats are d3's. `categories` spaces the x values evenly."""
     layout = {
         "xaxis": _axis(x, x_format) | {"showgrid": False, "type": "category" if categories else "-"},
-        "yaxis": _axis(y, y_format),
+        "yaxis": _axis(y, y_format) | {"autorangeoptions": {"clipmin": y_from}},
         "scattermode": "group" if categories else "overlay",
         "scattergap": 0.5,
         "showlegend": len(traces) > 1,
@@ -76,7 +77,7 @@ def _axis(title: str, number_format: str) -> dict[str, Any]:
 
 def _data(values: pl.Series) -> list[Any]:
     if values.dtype.is_numeric():
-        return values.cast(pl.Float64).fill_nan(None).round(4).to_list()
+        return [None if value is None else round(value, 4) for value in values.to_list()]
     return [_text(value) for value in values.cast(pl.String)]
 
 

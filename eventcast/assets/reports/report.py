@@ -30,7 +30,7 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
     caveats = [*notes, *map(stale_open_warning, stale_opens(prices)), *coverage_warnings(covered)]
 
     sections = [verdict_section(found, verdicts, caveats)]
-    if forecasts.height:
+    if verdicts.height:
         sections += [
             models_section(found, verdicts),
             trading_section(forecasts, warehouse.read("FROM dev_forecasts"), prices, settings),
@@ -51,4 +51,5 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
 def _scope(forecasts: pl.DataFrame, settings: Settings) -> str:
     days = forecasts["session"].unique().sort()
     span = f"{counted(len(days), 'test day')}, {days[0]} to {days[-1]}" if len(days) else "no scored day yet"
-    return f"{listed(settings.targets, 4)} \N{MIDDLE DOT} {span} \N{MIDDLE DOT} text until {settings.cutoff:%H:%M}"
+    parts = [listed(settings.targets, 4), span, f"text until {settings.cutoff:%H:%M}"]
+    return " \N{MIDDLE DOT} ".join(parts)

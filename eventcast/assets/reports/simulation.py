@@ -82,7 +82,7 @@ def random_traders(trades: pl.DataFrame, seed: int, traders: int = TRADERS) -> n
     eights = np.append(swing, np.zeros(-len(swing) % 8)).reshape(-1, 8)
     table = eights @ np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0)
     coins = np.random.default_rng(seed).integers(256, size=(len(table), traders), dtype=np.uint8)
-    return profit.sum() + table.take(coins + 256 * np.arange(len(table))[:, None]).sum(axis=0)
+    return sum(map(np.ndarray.take, table, coins), start=np.full(traders, profit.sum()))
 
 
 def share_as_good(profit: float, random_profits: np.ndarray) -> float:

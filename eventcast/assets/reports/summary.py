@@ -23,6 +23,7 @@ class Finding(NamedTuple):
     headline: str
     detail: str
     tone: Literal["good", "mixed", "plain"]
+    net: float
 
 
 def sentences(warehouse: Warehouse, settings: Settings) -> list[str]:
@@ -45,7 +46,7 @@ def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
 
 def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gross: float) -> Finding:
     if not moves:
-        return Finding(model, "Too few days to tell", "No forecast has a known outcome yet.", "plain")
+        return Finding(model, "Too few days to tell", "No forecast has a known outcome yet.", "plain", net)
     edges = [label for label in MOVES if label in moves and moves[label]["verdict"] == "edge"]
     main = next(moves[label] for label in MOVES if label in moves)
     detail = [_edges([moves[label] for label in edges])] if edges else []
@@ -57,7 +58,7 @@ def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gro
     if TRADABLE in edges:
         detail.append("Before you trust it, look for a leak with `eventcast audit`.")
         if net > 0:
-            return Finding(model, "A tradable edge that survived costs", " ".join(detail), "good")
+            return Finding(model, "A tradable edge that survived costs", " ".join(detail), "good", net)
         headline = (
             "A tradable edge that did not survive costs" if trades else "A tradable edge, but no trades"
         )
@@ -65,7 +66,7 @@ def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gro
         headline = "An edge, but not one that could be traded"
     else:
         headline = "Too few days to tell" if main["verdict"] == "too_few_days" else "No edge"
-    return Finding(model, headline, " ".join(detail), "mixed" if edges else "plain")
+    return Finding(model, headline, " ".join(detail), "mixed" if edges else "plain", net)
 
 
 def _edges(edges: list[Verdict]) -> str:

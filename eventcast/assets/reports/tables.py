@@ -1,32 +1,16 @@
 """Frames as tables of a page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from eventcast.assets.reports.page import Table
 
-Format = Callable[[Any], str]
 
-
-def table(
-    frame: pl.DataFrame, formats: Mapping[str, Format] | None = None, title: str = "", caption: str = ""
-) -> Table:
-    """The frame under its own column names. `formats` writes the columns that it names; a null is a dash."""
-    writers = [(formats or {}).get(name, _plain) for name in frame.columns]
-    rows = [
-        ["\N{EN DASH}" if value is None else write(value) for write, value in zip(writers, row, strict=True)]
-        for row in frame.fill_nan(None).iter_rows()
-    ]
-    return Table(title, frame.columns, rows, [dtype.is_numeric() for dtype in frame.dtypes], caption)
-
-
-def _plain(value: object) -> str:
+def plain(value: object) -> str:
     match value:
-        case bool():
-            return "yes" if value else "no"
         case int():
             return f"{value:,}"
         case float():
@@ -34,3 +18,23 @@ def _plain(value: object) -> str:
         case datetime():
             return f"{value:%Y-%m-%d %H:%M %Z}"
     return str(value)
+
+
+class Column(NamedTuple):
+    heading: str
+    values: str | pl.Expr  # a column of the frame, or an expression on it
+    write: Callable[[Any], str] = plain
+
+
+def table(frame: pl.DataFrame, columns: Sequence[Column], title: str = "", caption: str = "") -> Table:
+    """A null is shown as a dash."""
+    shown = frame.select(**{str(position): column.values for position, column in enumerate(columns)})
+    rows = [
+        [
+            "\N{EN DASH}" if value is None else column.write(value)
+            for column, value in zip(columns, row, strict=True)
+        ]
+        for row in shown.iter_rows()
+    ]
+    numeric = [dtype.is_numeric() for dtype in shown.dtypes]
+    return Table(title, [column.heading for column in columns], rows, numeric, caption)

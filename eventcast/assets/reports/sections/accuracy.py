@@ -6,7 +6,7 @@ from eventcast.assets.reports.breakdown import CONFIDENCE_STEPS, calibration, co
 from eventcast.assets.reports.figures import Trace, dots, figure, line
 from eventcast.assets.reports.moves import MOVES, TRADABLE
 from eventcast.assets.reports.page import Block, Choice, Figure, Folded, Row, Section, Table, Text
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.tables import Column, table
 from eventcast.assets.reports.wording import percent
 from eventcast.assets.settings import Settings
 
@@ -78,10 +78,12 @@ def _leads(name: str, rows: pl.DataFrame) -> Figure:
 
 
 def _scores(name: str, rows: pl.DataFrame) -> Table:
-    scores = {
-        heading: pl.col(column).filter(label=label).first()
-        for label, move in MOVES.items()
-        for column, heading in (("accuracy", f"Right, {move}"), ("always_up", f"Always-up, {move}"))
-    }
-    wide = rows.group_by("group").agg(Forecasts=pl.col("n").max(), **scores).sort("group")
-    return table(wide.rename({"group": name.capitalize()}), dict.fromkeys(scores, percent))
+    columns = [Column(name.capitalize(), "group"), Column("Forecasts", "n")]
+    scores = []
+    for label, move in MOVES.items():
+        scores.append(pl.struct("accuracy", "always_up").filter(label=label).first().alias(label))
+        columns += [
+            Column(move.capitalize(), pl.col(label).struct["accuracy"], percent),
+            Column("Always-up", pl.col(label).struct["always_up"], percent),
+        ]
+    return table(rows.group_by("group").agg(pl.col("n").max(), *scores).sort("group"), columns)

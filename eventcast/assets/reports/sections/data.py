@@ -4,11 +4,31 @@ import polars as pl
 
 from eventcast.assets.reports.page import Section
 from eventcast.assets.reports.redaction import redacted
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.tables import Column, table
 from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.warehouse import Warehouse
 
 MOST_REASONS = 50
+COVERAGE = [
+    Column("Stock", "ticker"),
+    Column("Headlines", "headlines"),
+    Column("Tweets", "tweets"),
+    Column("Test days", "days"),
+    Column("Without text", "silent_days"),
+]
+SOURCES = [
+    Column("Source", "source", redacted),
+    Column("Kind", "kind"),
+    Column("Imported", "rows"),
+    Column("Rejected", "rejected"),
+    Column("Hash", "digest"),
+]
+REASONS = [
+    Column("File", "file", redacted),
+    Column("Reason", "reason", redacted),
+    Column("Rows", "rows"),
+    Column("First line", "line"),
+]
 
 
 def coverage(warehouse: Warehouse, targets: list[str]) -> pl.DataFrame:
@@ -27,7 +47,8 @@ def coverage(warehouse: Warehouse, targets: list[str]) -> pl.DataFrame:
             LEFT JOIN (SELECT DISTINCT ticker, session, true AS heard FROM texts) USING (ticker, session)
             GROUP BY ticker
         )
-        FROM (SELECT unnest($targets) AS ticker) LEFT JOIN totals USING (ticker) LEFT JOIN tested USING (ticker)
+        FROM (SELECT unnest($targets) AS ticker)
+        LEFT JOIN totals USING (ticker) LEFT JOIN tested USING (ticker)
         ORDER BY ticker
         """,
         targets=targets,
@@ -42,43 +63,27 @@ def coverage_warnings(covered: pl.DataFrame) -> list[str]:
         warnings.append(f"No text reaches {listed(unheard['ticker'].to_list())}: forecasts there use none.")
     if silent := int(heard["silent_days"].sum()):
         warnings.append(
-            f"A target had no text that day for {silent:,} of {counted(int(heard['days'].sum()), 'forecast')}. "
-            "They were made from what there was, and are scored."
+            f"For {silent:,} of {counted(int(heard['days'].sum()), 'forecast')} the day had no text about "
+            "the target. They were made from what there was, and are scored."
         )
     return warnings
 
 
 def data_section(warehouse: Warehouse, covered: pl.DataFrame) -> Section:
-    covered = covered.select(
-        Stock="ticker",
-        Headlines="headlines",
-        Tweets="tweets",
-        **{"Test days": "days", "Test days without text": "silent_days"},
-    )
-    sources = warehouse.read(
-        """
-        SELECT kind AS "Kind", source AS "Source", rows AS "Rows imported", rejected AS "Rejected", digest AS "Hash"
-        FROM sources ORDER BY kind, source
-        """
-    )
+    sources = warehouse.read("FROM sources ORDER BY kind, source")
     reasons = warehouse.read(
         """
-        SELECT file AS "File", reason AS "Reason", count(*) AS "Rows", min(line) AS "First line"
-        FROM rejected_rows GROUP BY ALL ORDER BY "Rows" DESC, file, reason LIMIT $most
+        SELECT file, reason, count(*) AS rows, min(line) AS line FROM rejected_rows
+        GROUP BY ALL ORDER BY rows DESC, file, reason LIMIT $most
         """,
         most=MOST_REASONS,
     )
-    imported = f"{counted(int(sources['Rows imported'].sum()), 'row')} imported, {sources['Rejected'].sum():,} rejected"
+    imported, rejected = sources.select("rows", "rejected").sum().row(0)
     return Section(
         "Data",
         [
-            table(covered, title="Text for each stock"),
-            table(sources, {"Source": redacted}, imported),
-            table(
-                reasons,
-                {"File": redacted, "Reason": redacted},
-                "The commonest reasons for rejecting a row",
-                "The table rejected_rows lists every one.",
-            ),
+            table(covered, COVERAGE, "Text for each stock"),
+            table(sources, SOURCES, f"{counted(imported, 'row')} imported, {rejected:,} rejected"),
+            table(reasons, REASONS, "Why rows were rejected", "The table rejected_rows lists every one."),
         ],
     )

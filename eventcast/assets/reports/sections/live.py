@@ -5,76 +5,83 @@ import polars as pl
 from eventcast.assets.reports.metrics import day_interval, hit
 from eventcast.assets.reports.moves import MOVES
 from eventcast.assets.reports.page import Block, Choice, Folded, Section, Text
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.tables import Column, table
 from eventcast.assets.reports.verdict import with_moves
-from eventcast.assets.reports.wording import counted, percent, points
+from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
 
 LATEST_ENTRIES = 200
+EXPLANATIONS = [
+    Column("Stock", "ticker"),
+    Column("Text", "text"),
+    Column("Effect", pl.col("effect") * 100, "{:+z.2f}".format),
+    Column("Chance of a rise", "p_up", percent),
+    Column("Session", "session"),
+    Column("Known at", "known_at"),
+]
+SCORES = [
+    Column("Model", "model"),
+    Column("Move", "move"),
+    Column("Right live", "mean", percent),
+    Column("Backtest", "backtest", percent),
+    Column("Live 95% from", pl.col("low").clip(0, 1), percent),
+    Column("Live 95% to", pl.col("high").clip(0, 1), percent),
+    Column("Always-up live", "always_up", percent),
+    Column("Forecasts", "n"),
+    Column("Days", "days"),
+]
+ENTRIES = [
+    Column("Session", "session"),
+    Column("Stock", "ticker"),
+    Column("Model", "model"),
+    Column("Chance of a rise", "p_up", percent),
+    Column("Action", "action"),
+    Column("Open to close", "open_to_close", "{:+z.2%}".format),
+    Column("Made at", "made_at"),
+]
 
 
 def explanations_section(warehouse: Warehouse, settings: Settings) -> Section:
     texts = warehouse.read(
         """
-        SELECT model, ticker AS "Stock", session AS "Session", p_up AS "Chance of a rise", effect AS "Effect",
-            text AS "Text", known_at AS "Known at"
         FROM explanations LEFT JOIN forecasts USING (session, ticker, model)
         ORDER BY session DESC, ticker, abs(effect) DESC, text
         """
     )
 
     def block(model: str) -> Block:
-        own = texts.filter(model=model).drop("model")
-        if own.is_empty():
+        if model not in texts["model"]:
             return Text(f"No text is recorded as having moved the latest forecasts of {model}.")
-        caption = (
-            "The effect is how many points the text added to the chance of a rise, found by leaving it out."
+        return table(
+            texts.filter(model=model),
+            EXPLANATIONS,
+            "The texts that moved the latest forecasts most",
+            "The effect is how many points the text added to the chance of a rise, found by leaving it out.",
         )
-        formats = {"Chance of a rise": percent, "Effect": lambda effect: f"{100 * effect:+z.2f}"}
-        return table(own, formats, "The texts that moved the latest forecasts most", caption)
 
     return Section("Explanations", [Choice({model: [block(model)] for model in settings.models})])
 
 
 def ledger_section(warehouse: Warehouse, scored: pl.DataFrame, seed: int) -> Section:
-    live = with_moves(warehouse.read("FROM ledger"), warehouse)
-    if live.is_empty():
+    ledger = warehouse.read("FROM ledger")
+    if ledger.is_empty():
         return Section("Live", [])
+    live = with_moves(ledger, warehouse)
     backtest = scored.join(live, on=["model", "session"], how="anti")
-    scores = pl.concat(_beside(live, backtest, label, seed) for label in MOVES).sort(
-        "Model", maintain_order=True
-    )
-    entries = (
-        live.sort("session", descending=True, maintain_order=True)
-        .head(LATEST_ENTRIES)
-        .select(
-            Session="session",
-            Stock="ticker",
-            Model="model",
-            **{
-                "Made at": "made_at",
-                "Chance of a rise": "p_up",
-                "Action": "action",
-                "Open to close, %": "open_to_close",
-            },
-        )
-    )
+    scores = pl.concat(_beside(live, backtest, label, seed) for label in MOVES)
+    latest = live.sort("session", descending=True, maintain_order=True).head(LATEST_ENTRIES)
     waiting = live.filter(pl.all_horizontal(pl.col(*MOVES).is_null())).height
     return Section(
         "Live",
         [
             Text(
-                f"The ledger holds {counted(live.height, 'forecast')} made before the open and never rewritten, "
-                f"{waiting:,} without an outcome yet. The backtest is the same model on the other test days."
+                f"The ledger holds {counted(live.height, 'forecast')} made before the open and never "
+                f"rewritten, {waiting:,} without an outcome yet. The backtest is the same model on the "
+                "other test days. Only open to close can be traded."
             ),
-            table(
-                scores, dict.fromkeys(["Right live", "95% from", "95% to", "Always-up", "Backtest"], percent)
-            ),
-            Folded(
-                "The latest entries",
-                [table(entries, {"Chance of a rise": percent, "Open to close, %": points})],
-            ),
+            table(scores.sort("model", maintain_order=True), SCORES),
+            Folded("The latest entries", [table(latest, ENTRIES)]),
         ],
     )
 
@@ -85,17 +92,5 @@ def _beside(live: pl.DataFrame, backtest: pl.DataFrame, label: str, seed: int) -
         day_interval(live, right, ["model"], seed)
         .join(live.group_by("model").agg(always_up=(pl.col(label) > 0).mean()), on="model")
         .join(backtest.group_by("model").agg(backtest=right.mean()), on="model", how="left")
-        .select(
-            Model="model",
-            Move=pl.lit(MOVES[label]),
-            Forecasts="n",
-            Days="days",
-            **{
-                "Right live": "mean",
-                "95% from": pl.col("low").clip(0, 1),
-                "95% to": pl.col("high").clip(0, 1),
-                "Always-up": "always_up",
-                "Backtest": "backtest",
-            },
-        )
+        .with_columns(move=pl.lit(MOVES[label]))
     )

@@ -1,14 +1,15 @@
 """Everything that this study has tried, and what made this report."""
 
 import json
-import platform
+from collections.abc import Iterable
 from importlib.metadata import distributions
+from platform import python_version
 
 import polars as pl
 
 from eventcast.assets.reports.page import Folded, Section, Text
 from eventcast.assets.reports.redaction import public_settings
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.tables import Column, table
 from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
@@ -16,27 +17,26 @@ from eventcast.assets.warehouse import Warehouse
 LIBRARIES = (
     "eventcast arch dagster duckdb exchange_calendars gensim numpy polars scikit-learn scipy spacy torch"
 )
+TRIALS = [
+    Column("Model", "model"),
+    Column("Right", "accuracy", percent),
+    Column("MCC", "mcc"),
+    Column("Forecasts", "n"),
+    Column("Settings that differ", "differences"),
+    Column("First tried", "first_tried"),
+]
 
 
 def trials_section(warehouse: Warehouse) -> Section:
     trials = warehouse.read("FROM trials ORDER BY first_tried DESC, model, trial")
     if trials.is_empty():
         return Section("Trials", [])
-    rows = trials.select(
-        Model="model",
-        Right="accuracy",
-        MCC="mcc",
-        Forecasts="n",
-        **{
-            "Settings that differ": pl.Series(differences(trials["settings"].to_list())),
-            "First tried": "first_tried",
-        },
-    )
+    trials = trials.with_columns(differences=pl.Series(differences(trials["settings"].to_list())))
     warning = (
         f"This study has scored {counted(trials.height, 'trial')}, each a model with one set of settings. "
         "The best of many looks good by luck alone, so every trial raises the bar for an edge."
     )
-    return Section("Trials", [Text(warning), table(rows, {"Right": percent})])
+    return Section("Trials", [Text(warning), table(trials, TRIALS)])
 
 
 def differences(trials: list[str | None]) -> list[str]:
@@ -51,17 +51,14 @@ def differences(trials: list[str | None]) -> list[str]:
 
 
 def record_section(settings: Settings) -> Section:
-    values = list(public_settings(settings.model_dump(mode="json")))
-    versions = {"python": platform.python_version()} | {
-        name: found.version for name in LIBRARIES.split() for found in distributions(name=name)
-    }
+    values = public_settings(settings.model_dump(mode="json"))
+    versions = [(name, found.version) for name in LIBRARIES.split() for found in distributions(name=name)]
     return Section(
         "Record",
-        [
-            Folded("Settings", [table(pl.DataFrame(values, ["Setting", "Value"], orient="row"))]),
-            Folded(
-                "Versions",
-                [table(pl.DataFrame({"Library": list(versions), "Version": list(versions.values())}))],
-            ),
-        ],
+        [_listing("Settings", values), _listing("Versions", [("python", python_version()), *versions])],
     )
+
+
+def _listing(title: str, pairs: Iterable[tuple[str, str]]) -> Folded:
+    rows = pl.DataFrame(list(pairs), ["name", "value"], orient="row")
+    return Folded(title, [table(rows, [Column("Name", "name"), Column("Value", "value")])])

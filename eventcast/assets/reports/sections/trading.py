@@ -1,5 +1,7 @@
 """Could it have been traded?"""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
@@ -13,7 +15,7 @@ from eventcast.assets.reports.performance import (
     performance,
 )
 from eventcast.assets.reports.simulation import offers, random_traders, share_as_good, sweep, take
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.tables import Column, table
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.settings import Settings, Trading
 
@@ -57,35 +59,29 @@ def _rules(trading: Trading) -> str:
     return (
         f"At each open, {money(trading.stake)} goes on every target with a side that is at least "
         f"{percent(trading.threshold)} probable. {EXITS[trading.exits]} A trade pays "
-        f"{2 * trading.commission_bps + trading.spread_bps:g} basis points (bp) in commission and spread, and a "
-        f"short also pays a day of {trading.borrow_bps:g} bp a year."
+        f"{2 * trading.commission_bps + trading.spread_bps:g} basis points (bp) in commission and spread, "
+        f"and a short also pays a day of {trading.borrow_bps:g} bp a year."
     )
 
 
 def _totals(totals: pl.DataFrame) -> Table:
-    columns = {
-        "model": "Trader",
-        "net": "Net profit",
-        "net_low": "95% from",
-        "net_high": "95% to",
-        "gross": "Before costs",
-        "trades": "Trades",
-        "sharpe": "Sharpe",
-        "drawdown": "Worst drawdown",
-        "turnover": "Turnover a year",
-        "break_even_bps": "Break-even cost",
-    }
-    formats = dict.fromkeys(["Net profit", "95% from", "95% to", "Before costs"], money) | {
-        "Sharpe": "{:z.2f}".format,
-        "Worst drawdown": percent,
-        "Turnover a year": "{:,.0f}\N{MULTIPLICATION SIGN}".format,
-        "Break-even cost": "{:z,.1f} bp".format,
-    }
-    caption = (
-        "Drawdown and turnover are shares of the capital, one stake for each target. "
-        "The break-even cost is the cost of a trade at which the profit is gone."
+    return table(
+        totals,
+        [
+            Column("Trader", "model"),
+            Column("Net profit", "net", money),
+            Column("95% from", "net_low", money),
+            Column("95% to", "net_high", money),
+            Column("Before costs", "gross", money),
+            Column("Trades", "trades"),
+            Column("Sharpe", "sharpe", "{:z.2f}".format),
+            Column("Worst drawdown", "drawdown", percent),
+            Column("Turnover a year", "turnover", "{:,.1f}\N{MULTIPLICATION SIGN}".format),
+            Column("Break-even cost", "break_even_bps", "{:z,.1f} bp".format),
+        ],
+        caption="Sharpe, drawdown and turnover take the capital as one stake for each target. "
+        "The break-even cost is the cost of a trade at which the profit is gone.",
     )
-    return table(totals.select(*columns).rename(columns), formats, caption=caption)
 
 
 def _curves(model: pl.DataFrame, held: pl.DataFrame) -> Figure:
@@ -101,29 +97,30 @@ def _curves(model: pl.DataFrame, held: pl.DataFrame) -> Figure:
 
 
 def _ladder(steps: pl.DataFrame) -> Row:
+    tradable, profit = pl.when("tradable"), pl.col("profit")
+    split = steps.select(real=tradable.then(profit), unreal=tradable.then(None).otherwise(profit))
     plot = figure(
         "From the papers' protocol to a tradable figure",
-        [
-            bars(name, part["step"], part["profit"])
-            for name, part in (
-                ("cannot be traded", steps.filter(tradable=False)),
-                ("can be traded", steps.filter("tradable")),
-            )
-        ],
+        [bars("can be traded", steps["step"], split["real"]), bars("cannot", steps["step"], split["unreal"])],
         y="Mean profit a trade",
         y_format="$,.2~f",
         categories=True,
     )
-    rows = steps.select(
-        Step="step", Calls="n", Right="accuracy", **{"Always-up": "always_up", "Profit a trade": "profit"}
+    rows = table(
+        steps,
+        [
+            Column("Step", "step"),
+            Column("Profit a trade", "profit", partial(money, decimals=2)),
+            Column("Right", "accuracy", percent),
+            Column("Always-up", "always_up", percent),
+            Column("Calls", "n"),
+        ],
+        "The steps",
+        "The same forecasts at every step. The first leaves out moves from -0.5% to +0.55%, as StockNet "
+        "does, which takes knowing the close. The second is the papers' label, and enters at the previous "
+        "close, before the forecast exists. Your trading rule adds the exits and the threshold.",
     )
-    formats = {"Right": percent, "Always-up": percent, "Profit a trade": lambda amount: money(amount, 2)}
-    caption = (
-        "The same forecasts at every step. The first leaves out moves from -0.5% to +0.55%, as StockNet does, "
-        "which takes knowing the close. The second is the papers' label, and enters at the previous close, "
-        "before the forecast exists. Your trading rule adds the exits and the threshold."
-    )
-    return Row([plot, table(rows, formats, "The steps", caption)])
+    return Row([plot, rows])
 
 
 def _luck(trades: pl.DataFrame, seed: int) -> Figure:
@@ -135,9 +132,9 @@ def _luck(trades: pl.DataFrame, seed: int) -> Figure:
             bars("random traders", pl.Series((edges[1:] + edges[:-1]) / 2), pl.Series(counts)),
             line("the model", pl.Series([profit, profit]), pl.Series([0, counts.max()])),
         ],
-        "Each tosses a coin every day, to copy the model's trades or reverse them. The chance that one does as "
-        f"well as the model is p = {share_as_good(profit, others):.3f}. This is not corrected for other trials, "
-        "and a model that is mostly long gains on them in a rising market.",
+        "Each tosses a coin every day, to copy the model's trades or reverse them. The chance that one does "
+        f"as well as the model is p = {share_as_good(profit, others):.3f}. That is not corrected for other "
+        "trials, and a model that is mostly long gains on them in a rising market.",
         x="Net profit",
         y="Traders",
         x_format=MONEY,
@@ -150,7 +147,7 @@ def _thresholds(swept: pl.DataFrame) -> Figure:
     for best in swept.filter("chosen").iter_rows(named=True):
         caption = (
             f"The dev days choose {percent(best['threshold'])}. On the test days that gives "
-            f"{money(best['profit'])} from {best['trades']:,} trades. Picking the test line's peak is hindsight."
+            f"{money(best['profit'])} from {best['trades']:,} trades. The test line's peak is hindsight."
         )
     return figure(
         "Trading only when confident",

@@ -4,10 +4,10 @@ import polars as pl
 
 from eventcast.assets.reports.figures import dots, figure
 from eventcast.assets.reports.moves import MOVES, TRADABLE
-from eventcast.assets.reports.page import Banner, Block, Card, Cards, Choice, Notice, Row, Section, Text, Tone
+from eventcast.assets.reports.page import Banner, Block, Card, Cards, Choice, Notice, Row, Section, Tone
 from eventcast.assets.reports.summary import RIVALS, Finding, Verdict
-from eventcast.assets.reports.tables import table
-from eventcast.assets.reports.wording import between, counted, listed, percent, points
+from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.wording import between, counted, listed, money, percent, points
 
 ANSWERS = {"edge": "Edge", "no_edge": "No edge", "too_few_days": "Too few days"}
 
@@ -42,26 +42,24 @@ def _evidence(moves: pl.DataFrame) -> list[Block]:
         "Whiskers are 95% intervals. Chance is what the model's own calls score on days picked at random.",
         y="Right calls",
         categories=True,
+        y_from=min(0.45, *(moves.select("accuracy", "accuracy_low", *RIVALS).min_horizontal() - 0.02)),
     )
-    leads = moves.select(
-        Move=names,
-        **{
-            "Closest control": pl.col("rival").replace(RIVALS),
-            "Lead": "lead",
-            "At least": "lead_low",
-            "Detectable": "detectable",
-        },
+    leads = table(
+        moves,
+        [
+            Column("Move", pl.col("label").replace(MOVES)),
+            Column("Closest control", pl.col("rival").replace(RIVALS)),
+            Column("Lead", "lead", points),
+            Column("At least", "lead_low", points),
+            Column("At most", "lead_high", points),
+            Column("Detectable", "detectable", points),
+        ],
+        "The lead, in points of accuracy",
+        "An edge is a lead over every control that is still above zero at its least. The bounds resample "
+        f"whole days, and allow for three moves and this study's {counted(moves['trials'][0], 'trial')}. "
+        "Detectable is the smallest lead that so many days would show four times in five.",
     )
-    formats = dict.fromkeys(["Lead", "At least", "Detectable"], points)
-    rule = (
-        "An edge is a lead over every control that is still above zero at its lowest. That bound resamples "
-        f"whole days, and allows for three moves and the {counted(moves['trials'][0], 'trial')} of this study. "
-        "Detectable is the smallest lead that these days would show four times in five."
-    )
-    return [
-        Cards([_card(move) for move in moves.iter_rows(named=True)]),
-        Row([plot, table(leads, formats, "The lead, in points of accuracy", rule)]),
-    ]
+    return [Cards([_card(move) for move in moves.iter_rows(named=True)]), Row([plot, leads])]
 
 
 def _card(move: Verdict) -> Card:
@@ -82,25 +80,20 @@ def _card(move: Verdict) -> Card:
 
 
 def models_section(findings: list[Finding], verdicts: pl.DataFrame) -> Section:
-    overview = pl.DataFrame(
-        {"Model": [each.model for each in findings], "Verdict": [each.headline for each in findings]}
-    )
-    for label, name in MOVES.items():
-        move = verdicts.filter(label=label).select(
-            pl.col("accuracy").alias(name.capitalize()), pl.col("mcc").alias(f"MCC, {name}"), Model="model"
-        )
-        overview = overview.join(move, on="Model", how="left", maintain_order="left")
-    always_up = [
-        f"{percent(share)} {MOVES[label]}"
-        for label, share in verdicts.unique("label", keep="first", maintain_order=True)[
-            "label", "always_up"
-        ].rows()
-    ]
-    baseline = f" Always-up was right {listed(always_up)}." if always_up else ""
+    if len(findings) == 1:
+        return Section("All models", [])
+    overview = pl.DataFrame(findings, orient="row")
+    columns = [Column("Model", "model"), Column("Verdict", "headline")]
+    always_up = []
+    for (label,), move in verdicts.group_by("label", maintain_order=True):
+        scores = move.select("model", pl.struct("accuracy", "mcc").alias(label))
+        overview = overview.join(scores, on="model", how="left", maintain_order="left")
+        columns += [
+            Column(MOVES[label].capitalize(), pl.col(label).struct["accuracy"], percent),
+            Column("MCC", pl.col(label).struct["mcc"]),
+        ]
+        always_up.append(f"{percent(move['always_up'][0])} {MOVES[label]}")
+    caption = f"The share of right calls on each move. Always-up gets {listed(always_up)}."
     return Section(
-        "All models",
-        [
-            Text(f"The share of right calls on each move. Only open to close can be traded.{baseline}"),
-            table(overview, {name.capitalize(): percent for name in MOVES.values()}),
-        ],
+        "All models", [table(overview, [*columns, Column("Net profit", "net", money)], caption=caption)]
     )
