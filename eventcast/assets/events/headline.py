@@ -2,6 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
+
+from eventcast.assets.events.event import Event
+
+Spans = tuple[range, range, range]  # the words of an actor, an action and an object
 
 # The desk's routing labels, which can be stacked: "RPT-UPDATE 2-".
 WIRE_PREFIXES = re.compile(
@@ -16,28 +21,38 @@ WORD = re.compile(
     r"""<[\w.=^]+>                                  # an instrument code: <AAPL.O>
       | (?:[a-z]\.){2,}                             # U.S.
       | (?:inc|corp|co|ltd|st|jr|mr|dr|no|vs)\.(?!\.)
-      | \w+(?=n['’`]t\b) | n['’`]t\b
-      | (?<=[\w.])['’`](?:s|re|ll|ve|d|m)\b
-      | [$£€]?\w+(?:(?:[&.]|(?<=\d)[,:/](?=\d)|['’](?!(?:s|re|ll|ve|d|m)\b))\w+)*
+      | \w+(?=n't\b) | n't\b
+      | (?<=[\w.])'(?:s|re|ll|ve|d|m)\b
+      | [$£€]?\w+(?:(?:[&.]|(?<=\d)[,:/](?=\d)|'(?!(?:s|re|ll|ve|d|m)\b))\w+)*
       | \.{2,} | -{2,} | \S""",
     re.VERBOSE | re.IGNORECASE,
 )
+APOSTROPHES = str.maketrans("\N{RIGHT SINGLE QUOTATION MARK}`", "''")
+MOST_WORDS = 100  # a longer line is no headline; its tail is not read
 
 
 @dataclass(frozen=True)
 class Headline:
     text: str
-    words: list[re.Match[str]]
+    words: list[str]
+    starts: list[int]  # where each word is in the text
 
     @classmethod
     def read(cls, text: str) -> "Headline":
         text = " ".join(WIRE_PREFIXES.sub("", text).split())
-        return cls(text, list(WORD.finditer(text)))
+        found = list(islice(WORD.finditer(text.translate(APOSTROPHES)), MOST_WORDS))
+        return cls(text, [word[0] for word in found], [word.start() for word in found])
+
+    @property
+    def spaces(self) -> list[bool]:
+        """Whether a space comes before each word, which tells a dash from a hyphen."""
+        return [self.text[start - 1] == " " for start in self.starts]
+
+    def event(self, spans: Spans) -> Event:
+        return Event(*map(self.phrase, spans))
 
     def phrase(self, span: range) -> str:
-        """The words in `span`, spelled and spaced as they were written."""
-        return self.text[self.words[span[0]].start() : self.words[span[-1]].end()] if span else ""
-
-    def is_spaced(self, index: int) -> bool:
-        """Whether a space follows the word, which tells a dash from a hyphen."""
-        return self.text.startswith(" ", self.words[index].end())
+        if not span:
+            return ""
+        last = span[-1]
+        return self.text[self.starts[span.start] : self.starts[last] + len(self.words[last])]
