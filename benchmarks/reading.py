@@ -40,7 +40,7 @@ def write_articles(folder: Path, count: int) -> None:
 
 
 def ours(unit: Path) -> int:
-    return sum(batch.rows.height for batch in read(unit, "headlines", ReadOptions()).batches)
+    return sum(len(batch.rows) for batch in read(unit, "headlines", ReadOptions()).batches)
 
 
 def pandas_table(path: Path) -> int:

@@ -72,6 +72,7 @@ def test_a_raw_open_is_not_set_against_an_adjusted_close(tmp_path):
     "text",
     [
         "Price,Close,Close,Open,Open\nTicker,F,TCS.NS,F,TCS.NS\nDate,,,,\n2020-01-02,2,4,1,3\n",
+        "Price,Close,,Open,,\nTicker,F,TCS.NS,F,TCS.NS,\n2020-01-02,2,4,1,3,\n",
         "Ticker,F,F,TCS.NS,TCS.NS\nPrice,Open,Close,Open,Close\n2020-01-02 00:00:00-05:00,1,2,3,4\n",
         ",F.Open,F.Close,TCS.NS.Open,TCS.NS.Close\n2020-01-02,1,2,3,4\n",
         "Date,Close_F,Open_F,Close_TCS.NS,Open_TCS.NS,Close_V\n2020-01-02,2,1,4,3,\n",

@@ -55,7 +55,8 @@ def save(draw, folder, header, rows):
         style = {"delimiter": pick(*",;\t|"), "quoting": pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)}
         csv.writer(text, lineterminator=pick("\n", "\r\n"), **style).writerows(sheet)
     elif form == "json":
-        json.dump(pick(objects, {"data": objects}), text, indent=pick(None, 0, 2))
+        by_column = {name: dict(enumerate(item[name] for item in objects)) for name in header}
+        json.dump(pick(objects, {"data": objects}, by_column), text, indent=pick(None, 0, 2))
     else:
         text.writelines(json.dumps(item, ensure_ascii=False) + "\n" for item in objects)
     suffix = pick("", "", *PACKERS)

@@ -1,7 +1,9 @@
 from datetime import date, datetime
 
 import polars as pl
+import pyarrow
 import pytest
+from pyarrow.parquet import write_table
 from pydantic import ValidationError
 
 from eventcast.assets.ingest.files import table
@@ -133,6 +135,7 @@ def test_the_last_row_settles_the_order_of_the_first_batch(tmp_path, monkeypatch
         (["13/02/2010", "02/14/2010"], {}, r"line 2: .* is day first, but line 3"),
         (["01/02/2010", "01/13/2010"], {"day_first": True}, "line 3: .* contradicts day_first = true"),
         (["13-01-15", "13-01-16"], {}, "year_first"),
+        ([*(f"2010-{day:02}-01" for day in range(4, 13)), "13/01/2010"], {}, "swapped their day and month"),
     ],
 )
 def test_an_order_in_doubt_is_refused_with_the_setting(tmp_path, stamps, options, message):
@@ -169,7 +172,9 @@ def test_a_stamp_may_be_spread_over_columns_and_the_header(tmp_path, header, cel
 
 
 def test_typed_stamps_follow_the_same_rules(tmp_path):
-    naive = pl.DataFrame({"published": [datetime(2013, 7, 16, 16, 25), None], "title": "News"})
+    naive = pl.DataFrame(
+        {"published": [datetime(2013, 7, 16, 16, 25), None, datetime(9999, 1, 1)], "title": "News"}
+    )
     naive.write_parquet(tmp_path / "naive.parquet")
     with pytest.raises(EventcastError, match="no zone"):
         read_whole(tmp_path / "naive.parquet")
@@ -178,7 +183,13 @@ def test_typed_stamps_follow_the_same_rules(tmp_path):
     )
     batch = read_whole(tmp_path / "z.parquet", timezone="UTC")
     assert batch.rows["known_at"].to_list() == [utc("2013-07-16 20:25")]
-    assert batch.rejects.select("line", "reason").rows() == [(2, "no date")]
+    assert batch.rejects["line"].to_list() == [2, 3]
+
+
+def test_a_typed_stamp_may_have_a_fixed_offset(tmp_path):
+    stamps = pyarrow.array([datetime.fromisoformat("2013-07-17 01:55+05:30")])
+    write_table(pyarrow.table({"published": stamps, "title": ["News"]}), tmp_path / "a.parquet")
+    assert read_whole(tmp_path / "a.parquet").rows["known_at"].item() == utc("2013-07-16 20:25")
 
 
 @pytest.mark.parametrize(

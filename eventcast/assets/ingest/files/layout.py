@@ -83,9 +83,14 @@ def _stacked(rows: list[Cells]) -> tuple[Cells, int] | None:
     by_label = {plain(row[0]): row[1:] for row in rows[:2] if row}
     if by_label.keys() != {"price", "ticker"}:
         return None
-    pairs = zip(by_label["price"], by_label["ticker"], strict=False)
+    pairs = zip(_unmerged(by_label["price"]), _unmerged(by_label["ticker"]), strict=False)
     named_index = len(rows) == 3 and not "".join(rows[2][1:]).strip()
     return ["Date", *(f"{ticker.strip().upper()} {name.strip()}" for name, ticker in pairs)], 2 + named_index
+
+
+def _unmerged(cells: Cells) -> Cells:
+    """A spreadsheet merges equal neighbours, which leaves all but the first blank."""
+    return pl.Series(cells, dtype=pl.String).replace("", None).forward_fill().fill_null("").to_list()
 
 
 def _aligned(header: Cells, rows: list[Cells], unit: Path) -> Cells:
@@ -118,7 +123,7 @@ def _refuse_twins(header: Cells, roles: Roles, rows: list[Cells], unit: Path, op
     for role in roles.keys() - options.columns.keys():
         taken = roles[role]
         for twin in (at for at, key in enumerate(keys) if key and key == keys[taken] and at > taken):
-            if any(row[twin] != row[taken] for row in rows if len(row) > twin):
+            if any(row[twin] not in ("", row[taken]) for row in rows if len(row) > twin):
                 raise EventcastError(
                     f"{unit} has {header[taken]!r} in column {taken + 1} and {header[twin]!r} in column "
                     f"{twin + 1}. Choose one, such as columns = {{{role} = {taken + 1}}}."

@@ -11,7 +11,7 @@ _USUAL = {
         tweetcreatedat tweetcreated datetime timestamp created createdtime postedat posted time hour""",
     "date": """publisheddate publishdate datepublished publicationdate pubdate articledate newsdate postdate
         releasedate tweetdate createddate seendate date dates session tradedate tradingdate pricedate
-        observationdate datadate dlycaldt dt ts day datum fecha t""",
+        observationdate datadate dlycaldt dt ts day datum fecha t indexlevel0""",
     "zone": "timezone tz",
     "text": """headline headlines headlinetext newsheadline title titles articletitle newstitle webtitle
         heading fulltext tweettext tweet tweets rawcontent text news content body message""",

@@ -9,7 +9,7 @@ from eventcast.assets.ingest.files.options import ReadOptions
 from eventcast.assets.ingest.files.stamps import first_row, settle_days
 from eventcast.errors import EventcastError
 
-COLUMNS = ("file", "line", "session", "ticker", *PRICE_ROLES)
+COLUMNS = ["file", "line", "session", "ticker", *PRICE_ROLES]
 DECORATION = (
     r"^[A-Z]{0,3}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|[\p{Sc}\s'\u2019]"  # currencies, and spaces between thousands
 )

@@ -98,12 +98,14 @@ def _json_document(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
 
 def _items(value: Any) -> list[dict[str, Any] | str]:
     """The records in a JSON value: itself, a list, or an API's page of results."""
-    if isinstance(value, dict):
-        pages = (value[key] for key in PAGE_KEYS if isinstance(value.get(key), list | dict))
+    if isinstance(value, dict) and not any(isinstance(value.get(key), str) for key in ("text", "title")):
         if "meta" in value and value.keys() <= {"meta", "errors", "__twarc"}:
-            return []
-        if not value.keys() & {"text", "title", "headline"}:
-            value = next(pages, value)
+            return []  # X's page with no results
+        if pages := [value[key] for key in PAGE_KEYS if isinstance(value.get(key), list | dict)]:
+            value = pages[0]
+        elif len(value) > 1 and all(isinstance(column, dict) for column in value.values()):
+            rows = next(iter(value.values()))  # pandas writes an object per column
+            value = [{name: column.get(row) for name, column in value.items()} for row in rows]
     items = value if isinstance(value, list) else [value]
     return [_with_full_text(item) if isinstance(item, dict) else "not a JSON object" for item in items]
 

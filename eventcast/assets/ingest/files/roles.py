@@ -74,7 +74,7 @@ def _prices(header: Cells, roles: Roles) -> list[Group]:
     by_ticker: dict[str, Roles] = {}
     for position, name in others.items():
         if found := names.price_of_ticker(name):
-            by_ticker.setdefault(found[1], dict(stamp))[found[0]] = position
+            by_ticker.setdefault(found[1], dict(stamp)).setdefault(found[0], position)
     if not by_ticker and roles == stamp and all(map(names.TICKER.fullmatch, others.values())):
         by_ticker = {ticker: stamp | {"close": position} for position, ticker in others.items()}
     groups = (Group("prices", _with_close(own), ticker) for ticker, own in by_ticker.items())

@@ -14,6 +14,7 @@ ORDERS = ("month_first", "day_first", "year_first")
 PARTS = pl.Schema(dict.fromkeys(ORDERS, pl.Date) | {"clock": pl.Int64, "offset": pl.Int64, "zone": pl.String})
 Readings = tuple[date | None, date | None, date | None]  # a day in each of ORDERS
 
+YEARS = range(1800, 2200)  # others, such as 1 and 9999, stand for no date
 SECOND = 1_000_000  # clocks and offsets are in microseconds
 HOUR = 3600 * SECOND
 HOURS_FROM_UTC = {"Z": 0, "UTC": 0, "GMT": 0, "UT": 0, "BST": 1, "CET": 1, "CEST": 2, "HKT": 8, "JST": 9}
@@ -47,6 +48,7 @@ def split(stamps: pl.Series, timezone: str | None) -> pl.DataFrame:
 
 
 def _parts(stamps: pl.Series, day: pl.Expr, **known: pl.Expr) -> pl.DataFrame:
+    day = pl.when(day.dt.year().is_between(YEARS[0], YEARS[-1])).then(day)
     columns = {name: pl.lit(None) for name in PARTS} | dict.fromkeys(ORDERS, day) | known
     return stamps.to_frame("stamp").with_columns(**columns).drop("stamp").cast(PARTS)
 
@@ -55,14 +57,14 @@ def _respelled(text: pl.Series) -> pl.Series:
     """Counts of days or seconds as ISO stamps, and every clock with colons."""
     stamp = pl.first().str.to_uppercase().str.strip_prefix("'").str.replace(r"^([0-9]{8})\.0$", "$1")
     compact = stamp.str.contains(r"^(19|20)[0-9]{2}[01][0-9][0-3][0-9]([0-9]{4}|[0-9]{6})?$")
-    number = pl.when(~compact & stamp.str.contains(r"^[0-9]+([.,][0-9]+)?$")).then(stamp)
-    number = number.str.replace(",", ".").cast(pl.Float64)
+    digits = pl.when(~compact & stamp.str.contains(r"^[0-9]+([.,][0-9]+)?$")).then(stamp)
+    number = digits.str.replace(",", ".").cast(pl.Float64)
     unix = pl.coalesce(  # from 1980 to 2100, in seconds or a thousandth, millionth or billionth of one
         pl.when((number / unit).is_between(3.2e8, 4.1e9)).then(number * (SECOND / unit))
         for unit in (1, 1e3, 1e6, 1e9)
     )
-    excel = pl.when(number.is_between(20_000, 70_000)).then(((number - 25_569) * 86_400).round() * SECOND)
-    unix, excel = (count.round().cast(pl.Int64).cast(pl.Datetime("us")) for count in (unix, excel))
+    serial = pl.when(number.is_between(20_000, 70_000)).then(((number - 25_569) * 86_400).round() * SECOND)
+    unix, excel = (count.round().cast(pl.Int64).cast(pl.Datetime("us")) for count in (unix, serial))
     for spelling, usual in _RESPELLINGS.items():
         stamp = stamp.str.replace_all(spelling, re.sub(r"\$(\d)", r"${\1}", usual))
     counted = pl.coalesce(unix.dt.to_string("%F %T%.fZ"), excel.dt.to_string("%F %T"), stamp)
@@ -77,8 +79,8 @@ def _split_text(text: pl.Series, timezone: str | None) -> pl.DataFrame:
         rf" ?[(\[]?(?<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{known})?\b[)\]]?(?<after>.*)$"
     )
     hour, half = pl.col("hour").cast(pl.Int64), pl.col("half")
-    hour_of_day = pl.when(half.is_null() | (hour > 12) & (half == "P")).then(hour)
-    hour_of_day = hour_of_day.when(hour <= 12).then(hour % 12 + 12 * (half == "P"))
+    twelve_hour = pl.when(hour <= 12).then(hour % 12 + 12 * (half == "P"))
+    hour_of_day = pl.when(half.is_null() | (hour > 12) & (half == "P")).then(hour).otherwise(twelve_hour)
     seconds = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
     clock = hour_of_day * HOUR + ((pl.col("minute").cast(pl.Int64) * 60 + seconds) * SECOND).round().cast(
         pl.Int64
@@ -121,7 +123,7 @@ def _day(year: str, month: str, day: str) -> date | None:
     if len(year) == 2:  # the latest such year that is not far in the future
         full += 2000 if 2000 + full <= date.today().year + 1 else 1900
     try:
-        return date(full, int(month), int(day)) if 1800 < full < 2200 and len(day) < 3 else None
+        return date(full, int(month), int(day)) if full in YEARS and len(day) < 3 else None
     except ValueError:
         return None
 

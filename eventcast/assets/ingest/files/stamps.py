@@ -102,6 +102,7 @@ def _order(rows: pl.LazyFrame, options: ReadOptions) -> str:
     days = open_to_doubt.group_by(ORDERS).agg(pl.first("file", "line", "stamp")).sort("line").collect()
     if options.year_first or days.is_empty():
         return "year_first"
+    _refuse_half_converted(rows, days)
     only_month, only_day = (
         days.filter(a.is_not_null() & b.is_null()) for a, b in ((month, day), (day, month))
     )
@@ -133,6 +134,21 @@ def _order(rows: pl.LazyFrame, options: ReadOptions) -> str:
             "in the file settles it. Set day_first = true or false."
         )
     return order
+
+
+def _refuse_half_converted(rows: pl.LazyFrame, days: pl.DataFrame) -> None:
+    """Given dates in another locale's order, a spreadsheet swaps those it can and leaves the rest as text."""
+    month, day, year = map(pl.col, ORDERS)
+    if first_row(days.lazy(), month.is_not_null() & day.is_not_null()):
+        return
+    converted = (
+        rows.filter((month == day) & (month == year)).select(day.unique().dt.day()).collect().to_series()
+    )
+    if len(converted) > 5 and (converted <= 12).all():
+        raise EventcastError(
+            f"{_place(days.row(0, named=True))} is text, and only days 1 to 12 are dates. A spreadsheet has "
+            "probably swapped their day and month. Use the file as it was before it was opened."
+        )
 
 
 def first_row(rows: pl.LazyFrame, where: pl.Expr) -> dict[str, Any] | None:

@@ -85,4 +85,5 @@ def _encoding(path: Path) -> str | None:
     with _open(path) as stream:
         sample = stream.read(8 * MB)
         sample += b"" if b"\0" in sample[:100] else stream.readline(LONGEST_LINE)  # end on a whole character
-    return UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding
+    usual = ["utf-8", "cp1252", "latin-1"]
+    return UnicodeDammit(sample, user_encodings=usual).original_encoding if sample else "utf-8"

@@ -40,52 +40,60 @@ class RowTable:
 
     def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
         """`file`, `line`, the `reason` if the record is malformed, and each column under its position."""
-        rows = self._rows(body, positions)
         schema = PLACE | dict.fromkeys(map(str, positions), pl.String)
-        while True:
-            frame = pl.DataFrame(list(zip(*islice(rows, BATCH), strict=True)), schema, orient="col")
-            yield frame
-            if frame.height < BATCH:
-                return
-
-    def _rows(self, body: Body, positions: list[int]) -> Iterator[tuple[object, ...]]:
         pick = itemgetter(0, 1, 2, *(position + 3 for position in positions))
-        padding = [""] * body.most
-        for file, line, cells in chain(self._first[body.start :], self._rest):
-            reason = None
-            if isinstance(cells, str):
-                reason, cells = cells, []
-            elif len(cells) != body.most and (
-                len(cells) < body.fewest or "".join(cells[body.most :]).strip()
-            ):
-                reason = f"{len(cells)} fields where the table has {body.most}"
-            yield pick((file, line, reason, *cells, *padding))
+        padding, stream = [""] * body.most, chain(self._first[body.start :], self._rest)
+        height = BATCH
+        while height == BATCH:
+            flat: list[object] = []  # a list of tuples would keep the garbage collector busy
+            for file, line, cells in islice(stream, BATCH):
+                reason = None
+                if isinstance(cells, str):
+                    reason, cells = cells, []
+                elif len(cells) < body.fewest or "".join(cells[body.most :]).strip():
+                    reason = f"{len(cells)} fields where the table has {body.most}"
+                flat += pick((file, line, reason, *cells, *padding))
+            height = len(flat) // len(schema)
+            yield pl.DataFrame({name: flat[at :: len(schema)] for at, name in enumerate(schema)}, schema)
 
 
 class ParquetTable:
     """Keeps the columns' types. A record's `line` is its row number."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._scan = path, pl.scan_parquet(path, glob=False, hive_partitioning=False)
-        first = self._scan.head(HEAD).collect()
+        self._path = path
+        first = next(_parquet_batches(path, HEAD))
         self.head: list[Cells] = [first.columns]
         self.head += [["" if value is None else str(value) for value in row] for row in first.iter_rows()]
 
     def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
-        from pyarrow.parquet import ParquetFile  # polars reads ahead of a slow consumer without bound
-
         names = {self.head[0][position]: str(position) for position in positions}
         first = 1
-        with ParquetFile(self._path) as parquet:
-            batches = parquet.iter_batches(4 * BATCH, columns=list(names))
-            for batch in batches if len(self.head) > 1 else [parquet.read(list(names))]:
-                yield pl.DataFrame(batch).select(
-                    *(pl.selectors.by_name(name).alias(position) for name, position in names.items()),
-                    file=pl.lit(str(self._path)),
-                    line=pl.int_range(first, first + len(batch)),
-                    reason=pl.lit(None, pl.String),
-                )
-                first += len(batch)
+        for batch in _parquet_batches(self._path, 4 * BATCH, list(names)):
+            yield batch.rename(names).with_columns(
+                file=pl.lit(str(self._path)),
+                line=pl.int_range(first, first + batch.height),
+                reason=pl.lit(None, pl.String),
+            )
+            first += batch.height
+
+
+def _parquet_batches(path: Path, rows: int, columns: list[str] | None = None) -> Iterator[pl.DataFrame]:
+    from pyarrow import ArrowException
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        with ParquetFile(path) as file:
+            batches = (
+                file.iter_batches(rows, columns=columns) if file.metadata.num_rows else [file.read(columns)]
+            )
+            for batch in batches:
+                for index, field in enumerate(batch.schema):
+                    if ":" in (getattr(field.type, "tz", None) or ""):  # polars panics on a zone like +05:30
+                        batch = batch.set_column(index, field.name, batch[index].cast("string"))
+                yield pl.DataFrame(batch)
+    except ArrowException as error:
+        raise OSError(str(error)) from error
 
 
 Table = RowTable | ParquetTable

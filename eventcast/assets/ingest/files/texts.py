@@ -9,7 +9,7 @@ import polars as pl
 from eventcast.assets.ingest.files.options import Kind, ReadOptions
 from eventcast.assets.ingest.files.stamps import settle_instants
 
-COLUMNS = ("file", "line", "id", "text", "tickers", "known_at", "timed")
+COLUMNS = ["file", "line", "id", "text", "tickers", "known_at", "timed"]
 LONGEST = {"headlines": 2_000, "tweets": 30_000}  # characters; X allows 25,000
 ENTITY = r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});"
 BYTES_LITERAL = r"""^b('.*'|".*")$"""
@@ -40,8 +40,8 @@ def converter(
         pl.when(text.str.len_chars() > LONGEST[kind]).then(pl.lit(f"text over {LONGEST[kind]:,} characters")),
     )
     # A spreadsheet rounds ids to 1.38758E+18, which would make different tweets one.
-    own_id = pl.when(~pl.col("id").str.contains(r"^[0-9][.,]?[0-9]*[eE]\+?[0-9]{1,2}$")).then("id")
-    own_id = own_id.str.strip_suffix(".0")
+    rounded = pl.col("id").str.contains(r"^[0-9][.,]?[0-9]*[eE]\+?[0-9]{1,2}$")
+    own_id = pl.when(~rounded).then(pl.col("id").str.strip_suffix(".0"))
 
     def convert(rows: pl.LazyFrame) -> pl.LazyFrame:
         cleaned = stamps.known(rows).with_columns(text=text.map_batches(_clean, pl.String), tickers=tickers)
