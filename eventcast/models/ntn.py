@@ -10,33 +10,33 @@ from torch import Tensor, nn
 
 from eventcast.models.model import Weights
 from eventcast.models.settings import Ntn
+from eventcast.models.tensor_product import TensorProduct, fastest_dtype, product_of_runs
 from eventcast.models.training import DEVICE, minimise, restore
 from eventcast.models.words import WordVectors, bags, headline_words
 
 ROLES = ("actor", "action", "object")
 L2 = 1e-4  # the paper's lambda
-LEARNING_RATE = 0.1
+LEARNING_RATE = 0.3
 BATCH = 512
 
 
 class Composition(nn.Module):
-    """tanh(xᵀ T y + W [x; y] + b). The costly product, x T, is made once for all the y that share an x."""
+    """tanh(xᵀ T y + W [x; y] + b), (n, m, k), for the m vectors y (n, m, d) that share each x (n, d)."""
 
     def __init__(self, d: int) -> None:
         super().__init__()
         # With inputs of about ±0.5, as tanh gives them, these scales leave every layer unsaturated.
-        self.tensor = nn.Parameter(torch.randn(d, d, d) / d)  # (x, y, k)
+        self.tensor = nn.Parameter(torch.randn(d, d, d) / d)  # (y, k, x)
         self.of_x = nn.Parameter(torch.randn(d, d) / d**0.5)
         self.of_y = nn.Parameter(torch.randn(d, d) / d**0.5)
         self.bias = nn.Parameter(torch.zeros(d))
 
-    def forward(self, x: Tensor, y: Tensor, which: Tensor | None = None) -> Tensor:
-        """(n, m, k) from y (n, m, d) and x (n, d), or from fewer x and `which` of them each row has."""
-        matrices = (x @ self.tensor.flatten(1)).unflatten(1, self.tensor.shape[1:])  # (n, d, k)
-        offsets = x @ self.of_x + self.bias
-        if which is not None:
-            matrices, offsets = matrices.index_select(0, which), offsets[which]
-        return torch.tanh(y @ matrices + y @ self.of_y + offsets[:, None])
+    def forward(self, x: Tensor, y: Tensor) -> Tensor:
+        if self.training:
+            bilinear = TensorProduct.apply(self.tensor, x.to(fastest_dtype()), y)
+        else:  # in float32, because in bfloat16 a vector would depend on the rest of its batch
+            bilinear = product_of_runs(self.tensor, x, y)
+        return torch.tanh(bilinear + y @ self.of_y + (x @ self.of_x + self.bias)[:, None])
 
 
 class TensorNetwork(nn.Module):
@@ -46,34 +46,15 @@ class TensorNetwork(nn.Module):
         self.score = nn.Linear(d, 1, bias=False)
 
     def forward(self, actors: Tensor, action: Tensor, object_: Tensor) -> Tensor:
-        """U (n, m, d) for m actors (n, m, d) of each event. Neighbours with one action share its products."""
-        is_new = torch.ones(len(action), dtype=torch.bool, device=action.device)
-        is_new[1:] = (action[1:] != action[:-1]).any(1)
-        distinct, which = action[is_new], is_new.cumsum(0) - 1
-        r1 = self.t1(distinct, actors, which)  # R1 = tanh(O1ᵀ T1 P + W [O1; P] + b)
-        r2 = self.t2(distinct, object_[:, None], which)  # R2 = tanh(Pᵀ T2 O2 + W [P; O2] + b)
+        """U (n, m, d) for m actors (n, m, d) of each event, which share T1 P, R2 and T3 R2."""
+        r1 = self.t1(action, actors)  # R1 = tanh(O1ᵀ T1 P + W [O1; P] + b)
+        r2 = self.t2(action, object_[:, None])  # R2 = tanh(Pᵀ T2 O2 + W [P; O2] + b)
         return self.t3(r2[:, 0], r1)  # U = tanh(R1ᵀ T3 R2 + W [R1; R2] + b)
 
-    def shortfall(self, actors: Tensor, action: Tensor, object_: Tensor) -> Tensor:
-        """1 - f(E) + f(Eʳ), (n,), for the true and the corrupted actor (n, 2, d)."""
-        true, corrupted = self.score(self(actors, action, object_)).float().squeeze(2).T
-        return 1 - true + corrupted
-
-
-def margin_loss(network: TensorNetwork, *batch: Tensor) -> tuple[Tensor, np.ndarray]:
-    """The mean of max(0, 1 - f(E) + f(Eʳ)), and which events miss the margin: only those have a gradient."""
-    with torch.autocast(DEVICE.type, torch.bfloat16, enabled=has_fast_bfloat16()):
-        with torch.no_grad():
-            missed = network.shortfall(*batch) > 0
-        loss = network.shortfall(*(role[missed] for role in batch)).sum() / len(missed)
-    return loss, missed.cpu().numpy()
-
-
-def has_fast_bfloat16() -> bool:
-    """Judged by the instruction set, because a timed choice could differ between two runs."""
-    if DEVICE.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    def margin_losses(self, actors: Tensor, action: Tensor, object_: Tensor) -> Tensor:
+        """max(0, 1 - f(E) + f(Eʳ)), (n,), from the true and the corrupted actor (n, 2, d)."""
+        true, corrupted = self.score(self(actors, action, object_)).squeeze(2).T
+        return (1 - true + corrupted).relu()
 
 
 def fit_ntn(
@@ -95,12 +76,12 @@ def fit_ntn(
         order = rng.permutation(np.flatnonzero(pending))
         for start in range(0, len(order), BATCH):
             rows = order[start : start + BATCH]
-            rows = rows[_by_action(actions[rows])]
             true, corrupted = actors[rows], actors[rows]
             corrupted.indices[:] = rng.integers(len(words.words), size=corrupted.nnz)
             *both, action, object_ = _arguments(words, true, corrupted, actions[rows], objects[rows])
-            loss, pending[rows] = margin_loss(network, torch.stack(both, 1), action, object_)
-            yield loss
+            margins = network.margin_losses(torch.stack(both, 1), action, object_)
+            pending[rows] = (margins > 0).cpu().numpy()
+            yield margins.sum() / BATCH  # not the mean: the last few events must not take large steps
         if len(order):
             on_pass()
 
@@ -113,9 +94,8 @@ def fit_ntn(
 
 @torch.no_grad()
 def embed(weights: Weights, events: pl.DataFrame) -> np.ndarray:
-    """Always in float32: in bfloat16 a vector would depend on the rest of its batch."""
     words = WordVectors.restore(weights)
-    network = TensorNetwork(words.vectors.shape[1]).to(DEVICE)
+    network = TensorNetwork(words.vectors.shape[1]).to(DEVICE).eval()
     restore(network, weights)
     roles = _read([events], words)
     order = _by_action(roles[1])

@@ -16,8 +16,9 @@ from torch.nn.functional import normalize
 from eventcast.errors import EventcastError
 from eventcast.models.contrasts import contrasts
 from eventcast.models.model import Weights
-from eventcast.models.ntn import ROLES, has_fast_bfloat16
+from eventcast.models.ntn import ROLES
 from eventcast.models.settings import Ntn
+from eventcast.models.tensor_product import fastest_dtype
 from eventcast.models.training import DEVICE
 from eventcast.models.words import WordVectors
 
@@ -90,10 +91,11 @@ def _pretrained() -> tuple[Any, Any]:
             'encoder = "semantic" needs an extra: pip install "eventcast[semantic]"'
         ) from error
     logging.disable_progress_bar()
-    dtype = torch.bfloat16 if has_fast_bfloat16() else torch.float32
     try:
         tokenizer = AutoTokenizer.from_pretrained(PRETRAINED, revision=REVISION)
-        model = AutoModel.from_pretrained(PRETRAINED, revision=REVISION, dtype=dtype, use_safetensors=True)
+        model = AutoModel.from_pretrained(
+            PRETRAINED, revision=REVISION, dtype=fastest_dtype(), use_safetensors=True
+        )
     except OSError as error:
         raise EventcastError(
             f'Could not load {PRETRAINED} from Hugging Face. Check the connection, or set encoder = "ntn".'
