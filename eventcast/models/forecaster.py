@@ -90,7 +90,7 @@ def _rises(panel: Panel, examples: Examples) -> dict[str, np.ndarray]:
     cells = examples.day, examples.stock
     next_day = np.r_[panel.past_returns[1:], np.full_like(panel.past_returns[:1], np.nan)]
     gap = next_day[..., LABELS.index("overnight")][cells]
-    rises = {}
+    rises: dict[str, np.ndarray] = {}
     for name, move in (("gap", np.where(np.isnan(gap), examples.move, gap)), ("words", examples.move)):
         rise = np.full(panel.past_returns.shape[:2], np.nan)
         rise[cells] = expit(SHARPNESS * move / _volatility(panel)[cells])
