@@ -24,7 +24,7 @@ def end_of_day(day: pl.Expr, zone: str) -> pl.Expr:
 @dataclass(frozen=True)
 class Calendar:
     zone: str
-    days: pl.DataFrame  # session, cutoff, open, close; from before the study's start to years ahead
+    days: pl.DataFrame  # session, cutoff, open, close; from before the study's start to a year ahead
 
     def session_of(self, known_at: pl.Expr) -> pl.Expr:
         """The session D with `known_at` in (the cutoff before D, D's cutoff]; null outside the calendar."""
@@ -55,9 +55,7 @@ def exchange_calendar(exchange: str, cutoff: time, start: date) -> Calendar:
     import exchange_calendars  # slow to import, and reading results needs no calendar
 
     try:
-        source = exchange_calendars.get_calendar(
-            exchange, start=start - timedelta(30), end=_horizon(exchange)
-        )
+        source = exchange_calendars.get_calendar(exchange, start=start - timedelta(30))
     except (exchange_calendars.errors.CalendarError, ValueError) as error:
         raise EventcastError(f"exchange {exchange!r} from {start}: {error}") from error
     zone, schedule = str(source.tz), source.schedule
@@ -76,12 +74,3 @@ def exchange_calendar(exchange: str, cutoff: time, start: date) -> Calendar:
             "see the move they forecast. Set an earlier cutoff."
         )
     return Calendar(zone, days)
-
-
-def _horizon(exchange: str) -> date:
-    """Five years ahead, or as far as the exchange's holidays are known."""
-    import exchange_calendars
-
-    ahead = now().date() + timedelta(5 * 365)
-    bound = exchange_calendars.get_calendar(exchange, start=None).bound_max()
-    return min(ahead, bound.date()) if bound else ahead

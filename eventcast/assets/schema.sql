@@ -15,6 +15,9 @@ CREATE TABLE source_days (source VARCHAR, kind VARCHAR, session DATE, rows BIGIN
 -- One row per input row not used.
 CREATE TABLE rejected_rows (file VARCHAR, line BIGINT, reason VARCHAR, source VARCHAR, kind VARCHAR);
 
+-- One row per trading day, to a year ahead.
+CREATE TABLE sessions (session DATE, cutoff TIMESTAMPTZ, open TIMESTAMPTZ, close TIMESTAMPTZ);
+
 -- One row per distinct headline of a session, at its first time.
 CREATE TABLE headlines (id BIGINT, text VARCHAR, known_at TIMESTAMPTZ, session DATE, source VARCHAR, timed BOOLEAN);
 -- One row per headline and target that sees it.
@@ -33,7 +36,7 @@ CREATE TABLE event_embeddings (event_id BIGINT, session DATE, vector FLOAT[]);
 -- One row per session, target and representation (`event`, `word` or `tweet`), pooled over `texts` vectors.
 CREATE TABLE daily_tensors (session DATE, ticker VARCHAR, kind VARCHAR, vector FLOAT[], texts INTEGER);
 
--- One row per fitted thing and its file: word vectors, the encoder, and each refit of each model.
+-- One row per fitted thing: word vectors, the encoder, each refit of each model. It serves from `session` on.
 CREATE TABLE checkpoints (asset VARCHAR, model VARCHAR, session DATE, fitted_through DATE, file VARCHAR);
 -- One row per out-of-sample session, target and model.
 CREATE TABLE forecasts (session DATE, ticker VARCHAR, model VARCHAR, p_up DOUBLE, fitted_through DATE);
@@ -61,6 +64,8 @@ CREATE TABLE verdicts (
     rival VARCHAR, lead DOUBLE, lead_low DOUBLE, lead_high DOUBLE, detectable DOUBLE,
     trials BIGINT, constant BOOLEAN, reads_text BOOLEAN
 );
+-- One row per fault found in the data's clocks. `severity` is `leak`, `suspect` or `late`.
+CREATE TABLE clock_faults (severity VARCHAR, message VARCHAR);
 -- One row per forecast made live, between the cutoff and the open; never rewritten.
 CREATE TABLE ledger (made_at TIMESTAMPTZ, session DATE, ticker VARCHAR, model VARCHAR, p_up DOUBLE, action VARCHAR);
 

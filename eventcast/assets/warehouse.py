@@ -1,5 +1,6 @@
 """The study's DuckDB file. Connections are brief, because any reader blocks a writer and the reverse."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
 
+from eventcast.assets.atomic import replacing
 from eventcast.errors import EventcastError
 
 if TYPE_CHECKING:
@@ -25,6 +27,10 @@ LOCK_WAIT_SECONDS = 30.0
 class Warehouse:
     path: Path
 
+    @classmethod
+    def of(cls, study: Path) -> "Warehouse":
+        return cls(study / "warehouse.duckdb")
+
     def read(self, query: str, **parameters: Any) -> "pl.DataFrame":
         with self.reading() as connection:
             return connection.sql(query, params=parameters or None).pl()
@@ -37,7 +43,7 @@ class Warehouse:
             if self._version(connection) == len(MIGRATIONS):
                 yield connection
                 return
-        with self.transaction() as connection:
+        with self.transaction():
             pass
         with self.reading() as connection:
             yield connection
@@ -56,14 +62,16 @@ class Warehouse:
             yield connection
             connection.commit()
 
+    def copy_to(self, other: "Warehouse") -> None:
+        with self.transaction():  # closing a writer folds the write-ahead log into the file
+            pass
+        with replacing(other.path) as draft:
+            shutil.copyfile(self.path, draft)
+
     def _create(self) -> None:
         # DuckDB cannot reopen a file whose first write was cut short, so it appears only when whole.
-        draft = self.path.with_suffix(".new")
-        for leftover in (draft, draft.with_suffix(".new.wal")):
-            leftover.unlink(missing_ok=True)
-        with closing(duckdb.connect(draft)) as connection:
+        with replacing(self.path) as draft, closing(duckdb.connect(draft)) as connection:
             connection.execute("CREATE TABLE schema_version AS SELECT 0 AS version")
-        draft.replace(self.path)
 
     def _version(self, connection: Connection) -> int:
         [(version,)] = connection.execute("SELECT version FROM schema_version").fetchall()

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
@@ -57,6 +58,17 @@ def restore(network: nn.Module, weights: Weights) -> None:
     network.load_state_dict({name: torch.tensor(weights[name]) for name in network.state_dict()})
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Small networks gain nothing from threads, and on one they give the same weights on any worker."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
 class NeuralModel(Model):
     """A network called as `network(inputs, day, stock)`, which gives one logit a row."""
 
@@ -71,6 +83,7 @@ class NeuralModel(Model):
     def prepare(self, network: nn.Module, inputs: Any, train: Examples) -> None:
         """Fill buffers, such as a scaler's, from the training rows."""
 
+    @_one_thread()
     def fit(self, panel: Panel, train: Examples, dev: Examples) -> Weights:
         torch.manual_seed(self.seed)
         order = np.random.default_rng(self.seed)

@@ -15,7 +15,7 @@ FEED_PRESETS = {
 
 
 class Source(ReadOptions):
-    path: str | None = Field(None, description="A file, a folder or a glob, from the study's folder")
+    path: str | None = Field(default=None, description="A file, a folder or a glob, from the study's folder")
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
@@ -26,7 +26,9 @@ class Source(ReadOptions):
 
 
 class HeadlineSource(Source):
-    feed: str | None = Field(None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`")
+    feed: str | None = Field(
+        default=None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`"
+    )
 
     @field_validator("feed")
     @classmethod
@@ -39,10 +41,10 @@ class HeadlineSource(Source):
 
 
 class TweetSource(Source):
-    source: Literal["x"] | None = Field(None, description="Search X for the targets' cashtags")
-    archive: bool = Field(False, description="Search X back to `start`, not only the last seven days")
-    spend_cap: float = Field(5, ge=0, description="Most US dollars that this study ever spends on X")
+    source: Literal["x"] | None = Field(default=None, description="Search X for the targets' cashtags")
+    archive: bool = Field(default=False, description="Search X back to `start`, not only the last seven days")
+    spend_cap: float = Field(default=5, ge=0, description="Most US dollars that this study ever spends on X")
 
 
 class PriceSource(Source):
-    source: Literal["yahoo"] | None = Field(None, description="Fetch the targets from Yahoo Finance")
+    source: Literal["yahoo"] | None = Field(default=None, description="Fetch the targets from Yahoo Finance")

@@ -1,0 +1,3 @@
+from eventcast.cli import main
+
+main()

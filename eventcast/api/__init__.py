@@ -1,0 +1,16 @@
+"""What `import eventcast` offers, and the command line prints. Each function takes the study's folder last."""
+
+from datetime import date, datetime
+from pathlib import Path
+
+from eventcast.errors import EventcastError
+
+Folder = str | Path
+Day = str | date
+
+
+def as_date(day: Day) -> date:
+    try:
+        return datetime.fromisoformat(str(day)).date()
+    except ValueError as error:
+        raise EventcastError(f"{day!r} is not a date. Write it like 2013-02-22.") from error

@@ -1,0 +1,1 @@
+"""Tries to catch a study using the future."""

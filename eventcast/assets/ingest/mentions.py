@@ -1,0 +1,74 @@
+"""Which targets see a text."""
+
+import polars as pl
+
+from eventcast.assets.ingest.files.reader import read_table
+from eventcast.assets.study import Study
+from eventcast.errors import EventcastError
+
+# At the start of a headline, or in Title Case, a capital does not mark these common words as names.
+NOT_COMPANIES = (
+    r"(?i)\b(visa[ -](rules?|waivers?|free|bans?|restrictions?|requirements?|applica\w+|fraud|regime|polic\w+|curbs)"
+    r"|(student|work|travel|tourist|entry|h-1b) visa|big apple|apache helicopters?|amazon (rainforest|river|jungle)"
+    r"|(price|inflation|growth|takeover) target|(trade|budget|wage|pay|output) gap)\b"
+)
+
+
+def company_names(study: Study) -> dict[str, list[str]]:
+    """Each target's names. One that the companies file lacks goes by its ticker, if that is not a mere letter."""
+    settings, names = study.settings, {}
+    if settings.companies:
+        path = study.root / settings.companies
+        if not path.is_file():
+            raise EventcastError(f"`companies`: there is no file {path}.")
+        table = read_table(path).rename({"name": "names"}, strict=False)
+        if not {"ticker", "names"} <= set(table.columns):
+            raise EventcastError(f"{path} needs the columns `ticker` and `names`, and has {table.columns}.")
+        for ticker, listed in table.select("ticker", "names").drop_nulls().rows():
+            names.setdefault(ticker.strip().upper(), []).extend(
+                filter(None, map(str.strip, listed.split("|")))
+            )
+    return {ticker: names.get(ticker, [ticker] * (len(ticker) > 2)) for ticker in settings.targets}
+
+
+def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str | None) -> pl.DataFrame:
+    """A row per text and `ticker` that sees it.
+
+    A text's own `tickers` decide if it has any. Otherwise a company's name must stand in it as whole words, spelt
+    as given or in capitals, or its ticker as `$AAPL` or `(AAPL)`. The market sees everything.
+    """
+    spellings = pl.DataFrame(
+        [
+            (spelling, ticker)
+            for ticker, own in names.items()
+            for name in (*own, f"${ticker}")
+            for spelling in (name, name.upper(), name.title())
+        ],
+        ["found", "ticker"],
+        orient="row",
+    ).with_columns(_spaced(pl.col("found")))
+    plain = (
+        pl.col("text")
+        .str.replace_all(NOT_COMPANIES, " ")
+        .str.replace_all(r"\(([A-Z]+)(\.[A-Z]+)?\)", "$$${1}")
+    )
+    numbered = texts.with_row_index()
+    tagged = pl.col("tickers").list.len() > 0
+    found = _spaced(plain).str.extract_many(spellings["found"].unique().to_list(), overlapping=True)
+    links = [
+        numbered.filter(tagged).select("index", ticker="tickers").explode("ticker"),
+        numbered.filter(~tagged)
+        .select("index", found=found)
+        .explode("found")
+        .join(spellings, on="found")
+        .select("index", "ticker"),
+    ]
+    if market:
+        links.append(numbered.select("index", ticker=pl.lit(market)))
+    seen = pl.concat(links).filter(pl.col("ticker").is_in(list(names))).unique()
+    return numbered.join(seen, on="index").sort("index", "ticker").drop("index", "tickers")
+
+
+def _spaced(text: pl.Expr) -> pl.Expr:
+    """Words between single spaces, so that a substring match is a whole-word match."""
+    return (" " + text + " ").str.replace_all(r"[^\w$&]+", " ")

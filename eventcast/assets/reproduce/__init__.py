@@ -1,0 +1,1 @@
+"""The papers' own protocols, run on a study's data."""

@@ -1,0 +1,48 @@
+"""Xu and Cohen 2018's StockNet protocol, which Soun and others 2022 (SLOT) also use on a 2017 data set."""
+
+from datetime import date
+
+import polars as pl
+
+from eventcast.assets.reports.page import Notice, Section
+from eventcast.assets.reproduce import wu2018
+from eventcast.assets.reproduce.paper import DIFFERS, comparison
+from eventcast.assets.reproduce.protocol import Protocol, Split, split_of
+from eventcast.assets.study import Study
+from eventcast.errors import EventcastError
+
+SPLIT = Split(date(2014, 1, 1), date(2015, 8, 1), date(2015, 10, 1), date(2015, 12, 31))
+SPLIT_2017 = Split(date(2017, 1, 1), date(2017, 9, 1), date(2017, 11, 1), date(2017, 12, 31))
+PUBLISHED = {
+    SPLIT.test_from: "Published on these dates: StockNet 58.23%, on the 1,008 rows that its loader keeps, where "
+    "always-up gets 57.44%; Adv-ALSTM 57.2%; SLOT 58.72% with MCC .207.",
+    SPLIT_2017.test_from: "Published on these dates: SLOT 55.86% with MCC .090.",
+}
+SMALLEST_FALL, SMALLEST_RISE = -0.005, 0.0055
+MODELS = ("price_only", "word_list", *wu2018.PUBLISHED, "eventcast")
+
+
+def sections(study: Study, seeds: int) -> list[Section]:
+    if not study.settings.tweets:
+        raise EventcastError("stocknet needs a study with [[tweets]]. `eventcast fetch stocknet` makes one.")
+    split = split_of(study, SPLIT_2017 if study.settings.start.year >= 2016 else SPLIT, (19, 2, 3))
+    protocol = Protocol.of(study, "stocknet", split, seeds, wu2018.GOAL)
+    moves = protocol.examples.move
+    forecasts = protocol.forecasts(
+        MODELS, protocol.examples[(moves <= SMALLEST_FALL) | (moves > SMALLEST_RISE)]
+    )
+    test = forecasts.filter(wu2018.TEST)
+    large = test.filter(~pl.col("move").is_between(SMALLEST_FALL, SMALLEST_RISE, closed="right"))
+    rows = large.select("session", "ticker").n_unique()
+    differences = [
+        str(split),
+        PUBLISHED.get(split.test_from, "These are not the published dates."),
+        "The protocol drops moves between -0.5% and +0.55%. No trader can do that in advance, so it is a leak.",
+        "The published models are not rerun here, and they see no tweets from the morning of the move.",
+        *DIFFERS,
+    ]
+    tables = [
+        comparison(f"Test days without small moves, as published ({rows:,} rows)", large, {}, differences[1]),
+        comparison("All test days", test, {}),
+    ]
+    return [Section("What differs from the paper", [Notice(differences)]), Section("Accuracy", tables)]

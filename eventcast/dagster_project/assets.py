@@ -1,0 +1,83 @@
+"""Each of the study's assets as a software-defined asset."""
+
+from collections.abc import Iterator
+from datetime import date
+from inspect import getdoc
+
+import dagster as dg
+
+from eventcast.assets import graph
+from eventcast.assets.asset import Asset
+from eventcast.assets.ingest.collection import collect
+from eventcast.assets.ingest.files.options import Kind
+from eventcast.assets.ingest.importer import import_files
+from eventcast.assets.study import Study
+from eventcast.dagster_project.metadata import describe
+from eventcast.dagster_project.resources import ExecutorResource
+from eventcast.errors import EventcastError
+
+
+def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: bool) -> dg.AssetsDefinition:
+    """`imported` says that the caller has already collected and read the sources."""
+    spec = dg.AssetSpec(
+        asset.name,
+        deps=list(asset.needs(study)),
+        description=getdoc(type(asset)),
+        group_name=type(asset).__module__.split(".")[-2],
+        partitions_def=days if asset.daily else None,
+        skippable=True,
+    )
+    checks = [
+        dg.AssetCheckSpec(check.name, asset=spec.key, description=check.description, blocking=check.blocking)
+        for check in asset.checks
+    ]
+
+    @dg.multi_asset(
+        name=asset.name,
+        specs=[spec],
+        check_specs=checks,
+        can_subset=True,
+        backfill_policy=dg.BackfillPolicy.single_run() if asset.daily else None,
+    )
+    def compute(context: dg.AssetExecutionContext, executor: ExecutorResource) -> Iterator:
+        first, last = date.min, date.max
+        if asset.daily:
+            first, last = map(date.fromisoformat, context.partition_key_range)
+        with study.lock():
+            if spec.key in context.selected_asset_keys:
+                if asset.source and not imported:
+                    _take_in(study, asset.source)
+                outcome = graph.refresh(study, asset, executor.workers(), first, last)
+                if outcome.waiting and (asset.daily or not outcome.built):
+                    context.log.warning(
+                        f"{asset.name} waits for earlier sessions. Backfill from the study's start."
+                    )
+                    return
+                metadata = {"pieces rebuilt": len(outcome.built)} | describe(study, asset, first, last)
+                yield dg.MaterializeResult(asset_key=spec.key, metadata=metadata)
+            yield from _check(context, study, asset, first, last)
+
+    return compute
+
+
+def _take_in(study: Study, kind: Kind) -> None:
+    failures = collect(study, (kind,))
+    import_files(study, (kind,))
+    if failures:
+        raise EventcastError(" ".join(failures))
+
+
+def _check(
+    context: dg.AssetExecutionContext, study: Study, asset: Asset, first: date, last: date
+) -> Iterator[dg.AssetCheckResult]:
+    selected = {key.name for key in context.selected_asset_check_keys}
+    for check in (check for check in asset.checks if check.name in selected):
+        faults = check.find(study, first, last)
+        if faults and check.blocking:
+            graph.distrust(study, asset, first, last)
+        yield dg.AssetCheckResult(
+            check_name=check.name,
+            passed=not faults,
+            description=" ".join(faults) or None,
+            severity=dg.AssetCheckSeverity.ERROR if check.blocking else dg.AssetCheckSeverity.WARN,
+        )

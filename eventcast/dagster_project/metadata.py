@@ -1,0 +1,41 @@
+"""What Dagster's UI shows beside an asset."""
+
+import re
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import numpy as np
+
+from eventcast.assets.asset import Asset
+from eventcast.assets.study import Study
+
+BLOCKS = "▁▂▃▄▅▆▇█"
+
+
+def describe(study: Study, asset: Asset, first: date, last: date) -> dict[str, Any]:
+    metadata = {name: _value(value) for name, value in asset.details(study).items()}
+    if asset.shown:
+        dated = " WHERE session BETWEEN $first AND $last" * asset.daily
+        span = {"first": first, "last": last} if asset.daily else {}
+        rows = f"FROM ({asset.shown}){dated}"
+        metadata["rows"] = study.warehouse.read(f"SELECT count(*) {rows}", **span).item()
+        preview = study.warehouse.read(f"SELECT left(COLUMNS(*)::VARCHAR, 70) {rows} LIMIT 4", **span)
+        lines = [preview.columns, ["-"] * preview.width, *(map(_literal, row) for row in preview.rows())]
+        metadata["preview"] = dg.MetadataValue.md("\n".join(f"|{'|'.join(line)}|" for line in lines))
+    return metadata
+
+
+def _value(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        levels = np.interp(value, (value.min(), value.max()), (0, len(BLOCKS) - 1)).round().astype(int)
+        return f"{value[0]:.4f} {''.join(BLOCKS[level] for level in levels)} {value[-1]:.4f}"
+    if isinstance(value, Path):
+        return dg.MetadataValue.url(value.as_uri())
+    return value
+
+
+def _literal(cell: str | None) -> str:
+    """A headline stays text: no link, image or table cell of its own."""
+    return re.sub(r"([^\w\s,])", r"\\\1", " ".join((cell or "").split()))
