@@ -60,7 +60,9 @@ def generate(design: Design, seed: int) -> pl.DataFrame:
 
     market = pl.DataFrame(
         {
-            "session": np.busday_offset("2010-01-04", np.arange(design.days)).repeat(design.stocks),
+            "session": np.busday_offset("2010-01-04", np.arange(design.days), "forward").repeat(
+                design.stocks
+            ),
             "ticker": [f"S{stock}" for stock in range(design.stocks)] * design.days,
             "overnight": night / 100,
             "open_to_close": day / 100,

@@ -23,7 +23,7 @@ def trader_by_trader(trades: pl.DataFrame, seed: int) -> np.ndarray:
 
 def generated_trades(days: int, stocks: int) -> pl.DataFrame:
     gross = np.random.default_rng(0).normal(0, 100, days * stocks)
-    sessions = np.busday_offset("2006-10-20", np.arange(days)).repeat(stocks)
+    sessions = np.busday_offset("2006-10-20", np.arange(days), "forward").repeat(stocks)
     return pl.DataFrame({"session": sessions, "profit": gross - 6, "reversed": -gross - 6})
 
 

@@ -1,5 +1,6 @@
 import itertools
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -90,6 +91,17 @@ def test_an_index_whose_open_repeats_its_previous_close_is_not_traded():
 def test_an_open_that_holds_a_sliver_of_the_night_is_stale_too():
     previous = pl.col("close").shift()
     prices = market(200, ["^GSPC"]).with_columns(open=previous + 0.2 * (pl.col("open") - previous))
+    assert stale_opens(prices) == ["^GSPC"]
+
+
+def test_of_real_prices_only_the_index_has_stale_opens():
+    folder = Path(__file__).parents[3] / "shared/data/prices"
+    if not folder.exists():
+        pytest.skip("the real prices are not here")
+    prices = pl.concat(
+        pl.read_csv(file).select(session="Date", ticker=pl.lit(file.stem), open="Open", close="Close")
+        for file in folder.glob("*.csv")
+    )
     assert stale_opens(prices) == ["^GSPC"]
 
 
