@@ -6,6 +6,8 @@ import polars as pl
 import pytest
 
 from eventcast.assets.reports.report import render_report
+from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.wording import percent
 from tests import browser
 from tests.reports.market import forecast, market, study, with_stale_opens
 
@@ -88,6 +90,11 @@ def test_a_report_is_made_from_whatever_there_is(tmp_path, rows, phrase):
     page = words(render_report(*made, []))
     assert phrase in page
     assert "nan" not in page.lower()
+
+
+def test_a_frame_becomes_a_table_of_text():
+    frame = pl.DataFrame({"Right": [0.512, float("nan")], "Rows": [1200, None], "Passed": [True, False]})
+    assert table(frame, {"Right": percent}).rows == [["51.2%", "1,200", "yes"], ["\N{EN DASH}"] * 2 + ["no"]]
 
 
 def test_the_report_works_in_a_browser_without_a_network(html, tmp_path):

@@ -53,6 +53,12 @@ def test_an_index_open_cannot_turn_an_overnight_edge_into_a_tradable_one(tmp_pat
     assert "No target has an open that could be traded. It made no trades." in line
 
 
+def test_a_leak_in_the_clock_overrules_any_score(tmp_path):
+    faults = {"clock_faults": pl.DataFrame([{"severity": "leak", "message": "A day early."}])}
+    [line] = sentences(*study(tmp_path, forecast(market(200), skill=0.9), faults))
+    assert line.startswith("model: No edge can be claimed")
+
+
 def test_the_summary_loads_no_statistics_library():
     probe = (
         "import sys, eventcast.assets.reports.summary; print({'arch', 'scipy', 'jinja2'} & set(sys.modules))"

@@ -48,7 +48,7 @@ class Cards:
 
 @dataclass(frozen=True)
 class Table:
-    """Made by `tables.table`."""
+    """Made by the functions of `tables`."""
 
     title: str
     header: Sequence[str]

@@ -15,6 +15,10 @@ RIVALS = {
     "shuffled": "shuffled text",
     "chance": "chance",
 }
+LEAK = (
+    "The text seems to arrive before it was written, so its scores and profits may come from the future. "
+    "Run `eventcast audit`, and mend the time stamps that it names."
+)
 Verdict = dict[str, Any]  # a row of `verdicts`
 
 
@@ -35,12 +39,17 @@ def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
     totals = warehouse.read(
         "SELECT model, count(*), sum(profit), sum(profit + cost) FROM trades GROUP BY model"
     ).rows_by_key("model", unique=True)
+    leaks = warehouse.read("FROM clock_faults WHERE severity = 'leak'").height > 0
     found = []
     for model in settings.models:
         moves = verdicts.filter(pl.col("model") == model).rows_by_key(
             "label", named=True, unique=True, include_key=True
         )
-        found.append(_finding(model, moves, *totals.get(model, (0, 0.0, 0.0))))
+        trades, net, gross = totals.get(model, (0, 0.0, 0.0))
+        if leaks:
+            found.append(Finding(model, "No edge can be claimed", LEAK, "mixed", net))
+        else:
+            found.append(_finding(model, moves, trades, net, gross))
     return found
 
 

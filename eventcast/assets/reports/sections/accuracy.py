@@ -6,7 +6,7 @@ from eventcast.assets.reports.breakdown import CONFIDENCE_STEPS, calibration, co
 from eventcast.assets.reports.figures import Trace, dots, figure, line
 from eventcast.assets.reports.moves import MOVES, TRADABLE
 from eventcast.assets.reports.page import Block, Choice, Figure, Folded, Row, Section, Table, Text
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import percent
 from eventcast.assets.settings import Settings
 
@@ -86,4 +86,4 @@ def _scores(name: str, rows: pl.DataFrame) -> Table:
             Column(move.capitalize(), pl.col(label).struct["accuracy"], percent),
             Column("Always-up", pl.col(label).struct["always_up"], percent),
         ]
-    return table(rows.group_by("group").agg(pl.col("n").max(), *scores).sort("group"), columns)
+    return tabulate(rows.group_by("group").agg(pl.col("n").max(), *scores).sort("group"), columns)

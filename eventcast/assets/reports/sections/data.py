@@ -4,7 +4,7 @@ import polars as pl
 
 from eventcast.assets.reports.page import Section
 from eventcast.assets.reports.redaction import redacted
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.warehouse import Warehouse
 
@@ -82,8 +82,8 @@ def data_section(warehouse: Warehouse, covered: pl.DataFrame) -> Section:
     return Section(
         "Data",
         [
-            table(covered, COVERAGE, "Text for each stock"),
-            table(sources, SOURCES, f"{counted(imported, 'row')} imported, {rejected:,} rejected"),
-            table(reasons, REASONS, "Why rows were rejected", "The table rejected_rows lists every one."),
+            tabulate(covered, COVERAGE, "Text for each stock"),
+            tabulate(sources, SOURCES, f"{counted(imported, 'row')} imported, {rejected:,} rejected"),
+            tabulate(reasons, REASONS, "Why rows were rejected", "The table rejected_rows lists every one."),
         ],
     )

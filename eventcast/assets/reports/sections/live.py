@@ -5,7 +5,7 @@ import polars as pl
 from eventcast.assets.reports.metrics import day_interval, hit
 from eventcast.assets.reports.moves import MOVES
 from eventcast.assets.reports.page import Block, Choice, Folded, Section, Text
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.verdict import with_moves
 from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
@@ -53,7 +53,7 @@ def explanations_section(warehouse: Warehouse, settings: Settings) -> Section:
     def block(model: str) -> Block:
         if model not in texts["model"]:
             return Text(f"No text is recorded as having moved the latest forecasts of {model}.")
-        return table(
+        return tabulate(
             texts.filter(model=model),
             EXPLANATIONS,
             "The texts that moved the latest forecasts most",
@@ -80,8 +80,8 @@ def ledger_section(warehouse: Warehouse, scored: pl.DataFrame, seed: int) -> Sec
                 f"rewritten, {waiting:,} without an outcome yet. The backtest is the same model on the "
                 "other test days. Only open to close can be traded."
             ),
-            table(scores.sort("model", maintain_order=True), SCORES),
-            Folded("The latest entries", [table(latest, ENTRIES)]),
+            tabulate(scores.sort("model", maintain_order=True), SCORES),
+            Folded("The latest entries", [tabulate(latest, ENTRIES)]),
         ],
     )
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from eventcast.assets.reports.page import Folded, Section, Text
 from eventcast.assets.reports.redaction import public_settings
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
@@ -36,7 +36,7 @@ def trials_section(warehouse: Warehouse) -> Section:
         f"This study has scored {counted(trials.height, 'trial')}, each a model with one set of settings. "
         "The best of many looks good by luck alone, so every trial raises the bar for an edge."
     )
-    return Section("Trials", [Text(warning), table(trials, TRIALS)])
+    return Section("Trials", [Text(warning), tabulate(trials, TRIALS)])
 
 
 def differences(trials: list[str | None]) -> list[str]:
@@ -61,4 +61,4 @@ def record_section(settings: Settings) -> Section:
 
 def _listing(title: str, pairs: Iterable[tuple[str, str]]) -> Folded:
     rows = pl.DataFrame(list(pairs), ["name", "value"], orient="row")
-    return Folded(title, [table(rows, [Column("Name", "name"), Column("Value", "value")])])
+    return Folded(title, [tabulate(rows, [Column("Name", "name"), Column("Value", "value")])])

@@ -15,7 +15,7 @@ from eventcast.assets.reports.performance import (
     performance,
 )
 from eventcast.assets.reports.simulation import offers, random_traders, share_as_good, sweep, take
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.settings import Settings, Trading
 
@@ -65,7 +65,7 @@ def _rules(trading: Trading) -> str:
 
 
 def _totals(totals: pl.DataFrame) -> Table:
-    return table(
+    return tabulate(
         totals,
         [
             Column("Trader", "model"),
@@ -106,7 +106,7 @@ def _ladder(steps: pl.DataFrame) -> Row:
         y_format="$,.2~f",
         categories=True,
     )
-    rows = table(
+    rows = tabulate(
         steps,
         [
             Column("Step", "step"),

@@ -6,7 +6,7 @@ from eventcast.assets.reports.figures import dots, figure
 from eventcast.assets.reports.moves import MOVES, TRADABLE
 from eventcast.assets.reports.page import Banner, Block, Card, Cards, Choice, Notice, Row, Section, Tone
 from eventcast.assets.reports.summary import RIVALS, Finding, Verdict
-from eventcast.assets.reports.tables import Column, table
+from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import between, counted, listed, money, percent, points
 
 ANSWERS = {"edge": "Edge", "no_edge": "No edge", "too_few_days": "Too few days"}
@@ -44,7 +44,7 @@ def _evidence(moves: pl.DataFrame) -> list[Block]:
         categories=True,
         y_from=min(0.45, *(moves.select("accuracy", "accuracy_low", *RIVALS).min_horizontal() - 0.02)),
     )
-    leads = table(
+    leads = tabulate(
         moves,
         [
             Column("Move", pl.col("label").replace(MOVES)),
@@ -95,5 +95,5 @@ def models_section(findings: list[Finding], verdicts: pl.DataFrame) -> Section:
         always_up.append(f"{percent(move['always_up'][0])} {MOVES[label]}")
     caption = f"The share of right calls on each move. Always-up gets {listed(always_up)}."
     return Section(
-        "All models", [table(overview, [*columns, Column("Net profit", "net", money)], caption=caption)]
+        "All models", [tabulate(overview, [*columns, Column("Net profit", "net", money)], caption=caption)]
     )
