@@ -56,7 +56,7 @@ class Settings(Section):
     cutoff: time = Field(default=time(9), description="Exchange time, before the open")
     label: Label = Field(default="open_to_close", description="The move that models learn")
     models: list[str] = Field(
-        default=["eb_cnn"], min_length=1, description="The first makes the morning forecast"
+        default=["eventcast"], min_length=1, description="The first makes the morning forecast"
     )
     seed: int = Field(default=0, ge=0, lt=2**32, description="Seed of everything random")
     title: str | None = Field(default=None, description="The report's heading")

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from pydantic import BaseModel, ValidationError
 
 from eventcast.assets.settings import Settings
@@ -22,8 +22,9 @@ def read_settings(folder: Path) -> Settings:
         raise EventcastError(
             f"{folder} has no {NAME}. Name a study with --study, or make one with `eventcast init`."
         )
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     try:
-        settings = Settings.model_validate(tomllib.loads(str(from_bytes(path.read_bytes()).best())))
+        settings = Settings.model_validate(tomllib.loads(text or ""))
     except tomllib.TOMLDecodeError as error:
         hint = " Write Windows paths in 'single quotes'." if "\\" in str(error) or "hex" in str(error) else ""
         raise EventcastError(f"{path}: {error}.{hint}") from error
