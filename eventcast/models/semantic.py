@@ -1,33 +1,43 @@
-"""Event embeddings from a pretrained paraphrase model, and one more coordinate that tells good from bad.
+"""Event embeddings from a pretrained paraphrase model, tuned to tell events that only share words apart."""
 
-The pretrained model has read text from after most studies' dates.
-"""
-
-from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import polars as pl
 import torch
-from torch import Tensor
-from torch.nn.functional import normalize
+from torch import Tensor, nn
+from torch.nn.functional import normalize, softplus
 
-from eventcast.errors import EventcastError
+from eventcast.models import paraphrase
 from eventcast.models.contrasts import contrasts
 from eventcast.models.model import Weights
-from eventcast.models.ntn import ROLES
 from eventcast.models.settings import Ntn
-from eventcast.models.tensor_product import fastest_dtype
-from eventcast.models.training import DEVICE
+from eventcast.models.situations import situations
+from eventcast.models.training import minimise, restore
 from eventcast.models.words import WordVectors
 
-PRETRAINED = "sentence-transformers/paraphrase-mpnet-base-v2"
-REVISION = "6cc9279c672dc57f94445ef259b28a1b736fec8f"
-BATCH = 32
-MOST_TOKENS = 64
+PRETRAINED = paraphrase.MODEL  # it has read text from after most studies' dates
+
+TEMPERATURE = 0.1
+MARGINS = {"actor": 0.3, "action": 0.6}  # how much further apart unlike events must be for sharing a role
+EPOCHS, BATCH, DECAY = 4, 384, 0.1
 RIDGE = 0.3
 POLARITY = 0.55  # the last coordinate of a typical good event, beside a meaning of length 1
+
+
+class Meaning(nn.Module):
+    """A linear correction of the pretrained vectors. Weight decay pulls it toward no correction."""
+
+    centre: Tensor
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(size))
+        self.correction = nn.Parameter(torch.zeros(size, size))
+
+    def forward(self, readings: Tensor) -> Tensor:
+        centred = readings - self.centre
+        return normalize(centred + centred @ self.correction)
 
 
 def fit_semantic(
@@ -37,67 +47,53 @@ def fit_semantic(
     seed: int,
     on_pass: Callable[[], None] = lambda: None,
 ) -> Weights:
-    """Find the direction from bad news to good. It is called as `fit_ntn` is, but reads none of a study."""
-    good, bad = (_meanings(side).astype(float) for side in contrasts())
-    gaps = (good - bad) / 2
-    direction = np.linalg.solve(gaps.T @ gaps + RIDGE * np.eye(gaps.shape[1]), gaps.sum(0))
-    direction *= POLARITY / (gaps @ direction).mean()
+    """Called as `fit_ntn` is, but it learns from built-in examples and reads none of a study's text."""
+    weights = _fit_meaning(situations(), seed) | _fit_polarity(*contrasts())
     on_pass()
-    return {"direction": direction, "neutral": (good + bad).mean(0) / 2}
+    return weights
 
 
+@torch.no_grad()
 def embed(weights: Weights, events: pl.DataFrame) -> np.ndarray:
-    meanings = _meanings(events)
-    direction = weights["direction"].astype(np.float32)
-    polarity = meanings @ direction - weights["neutral"] @ direction
-    return np.concatenate([meanings, polarity[:, None]], 1, dtype=np.float32)
+    readings = _readings(events)
+    meaning = Meaning(readings.shape[1])
+    restore(meaning, weights)
+    polarity = (readings - torch.tensor(weights["neutral"])) @ torch.tensor(weights["direction"])
+    return torch.cat([meaning(readings), polarity[:, None]], 1).numpy()
 
 
-def _meanings(events: pl.DataFrame) -> np.ndarray:
-    """Vectors of length 1, in which actor, action and object count alike however many words they have."""
-    tokenizer, model = _pretrained()
-    rows = events.select(pl.col(ROLES).cast(str).fill_null("")).rows()
-    place = {event: index for index, event in enumerate(dict.fromkeys(rows))}
-    vectors = np.empty((len(place), model.config.hidden_size), np.float32)
-    if not rows:
-        return vectors
-    tokens = tokenizer(
-        list(place), is_split_into_words=True, truncation=True, max_length=MOST_TOKENS
-    ).encodings
-    lengths = np.array([len(event) for event in tokens])
-    for length in np.unique(lengths):
-        alike = np.flatnonzero(lengths == length)
-        for start in range(0, len(alike), BATCH):
-            # Unpadded events in batches of one shape are rounded alike, whatever they are batched with.
-            batch = np.resize(alike[start : start + BATCH], BATCH)
-            vectors[batch] = _pooled(model, [tokens[index] for index in batch]).cpu().numpy()
-    return vectors[[place[event] for event in rows]]
+def _readings(events: pl.DataFrame) -> Tensor:
+    """The whole event, and the event without its actor, whose name would otherwise outweigh what happened."""
+    whole, predicate = (paraphrase.read_events(view) for view in (events, events.with_columns(actor=None)))
+    return torch.from_numpy((whole + predicate) / 2)
 
 
-@torch.inference_mode()
-def _pooled(model: Any, batch: list[Any]) -> Tensor:
-    states = model(torch.tensor([event.ids for event in batch], device=DEVICE)).last_hidden_state.float()
-    in_role = [[[word == role for word in event.word_ids] for role in range(len(ROLES))] for event in batch]
-    shares = normalize(torch.tensor(in_role).to(states), p=1, dim=2)  # (n, roles, tokens)
-    return normalize((shares @ states).sum(1))
+def _fit_meaning(events: pl.DataFrame, seed: int) -> Weights:
+    """Contrastive training: other wordings of an event's situation must be nearer than all other events."""
+    readings, rng = _readings(events), np.random.default_rng(seed)
+    meaning = Meaning(readings.shape[1])
+    meaning.centre = readings.mean(0)
+    codes = {column.name: torch.tensor(column.rank("dense").to_list()) for column in events}
+
+    def losses() -> Iterator[Tensor]:
+        for rows in torch.from_numpy(rng.permutation(len(events))).split(BATCH):
+            same = {name: code[rows, None] == code for name, code in codes.items()}  # (rows, events)
+            vectors = meaning(readings)
+            cosines = vectors[rows] @ vectors.T
+            margins = sum(margin * same[role] for role, margin in MARGINS.items())
+            rivals = ((cosines + margins) / TEMPERATURE).masked_fill(same["situation"], -torch.inf)
+            misses = softplus(rivals.logsumexp(1, keepdim=True) - cosines / TEMPERATURE)
+            yield misses[same["situation"] & ~same["object"]].mean()
+
+    return minimise(meaning, torch.optim.SGD(meaning.parameters(), lr=1, weight_decay=DECAY), losses, EPOCHS)
 
 
-@cache
-def _pretrained() -> tuple[Any, Any]:
-    try:
-        from transformers import AutoModel, AutoTokenizer, logging
-    except ImportError as error:
-        raise EventcastError(
-            'encoder = "semantic" needs an extra: pip install "eventcast[semantic]"'
-        ) from error
-    logging.disable_progress_bar()
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(PRETRAINED, revision=REVISION)
-        model = AutoModel.from_pretrained(
-            PRETRAINED, revision=REVISION, dtype=fastest_dtype(), use_safetensors=True
-        )
-    except OSError as error:
-        raise EventcastError(
-            f'Could not load {PRETRAINED} from Hugging Face. Check the connection, or set encoder = "ntn".'
-        ) from error
-    return tokenizer, model.to(DEVICE)
+def _fit_polarity(good_events: pl.DataFrame, bad_events: pl.DataFrame) -> Weights:
+    """The direction from bad news to good, by ridge regression on the gaps between twins."""
+    good, bad = _readings(good_events), _readings(bad_events)
+    gaps = (good - bad) / 2
+    direction = torch.linalg.solve(gaps.T @ gaps + RIDGE * torch.eye(gaps.shape[1]), gaps.sum(0))
+    return {
+        "direction": (direction * POLARITY / (gaps @ direction).mean()).numpy(),
+        "neutral": ((good + bad) / 2).mean(0).numpy(),
+    }
