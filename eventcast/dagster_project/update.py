@@ -54,7 +54,9 @@ def _plan_runs(study: Study, first: date, last: date, goal: str) -> list[Run]:
         )
     needed = [asset.name for asset in graph.needed(study, [goal])]
     for name, asset in graph.ASSETS.items():
-        if not (name in needed and plan.stale(name, first, last)) and graph.prune(plan, asset):
+        # An asset that is rebuilt whole swaps old rows for new in one step. Any other loses its outdated rows now.
+        rebuilt = name in needed and (first, last) == (date.min, date.max) and plan.stale(name)
+        if not rebuilt and graph.prune(plan, asset):
             plan = graph.plan_for(study)
     runs, chosen = [Run(list(priced))], set(priced)
     for name in needed:

@@ -46,7 +46,7 @@ def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str |
         ],
         ["found", "ticker"],
         orient="row",
-    ).with_columns(_spaced(pl.col("found")))
+    ).with_columns(found=_spaced(pl.col("found")))
     plain = (
         pl.col("text")
         .str.replace_all(NOT_COMPANIES, " ")

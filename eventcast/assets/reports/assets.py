@@ -145,6 +145,10 @@ class Report(Asset):
     def lost(self, study: Study) -> set[Piece]:
         return set() if report_path(study).exists() else {WHOLE}
 
+    def tidy(self, study: Study) -> None:
+        if study.warehouse.read("FROM stamps WHERE asset = 'report'").is_empty():
+            report_path(study).unlink(missing_ok=True)
+
     def details(self, study: Study) -> dict[str, Any]:
         return {"report": report_path(study)}
 
