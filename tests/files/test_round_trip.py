@@ -78,9 +78,7 @@ def test_texts_come_back(tmp_path_factory, data, records, name):
     gap = data.draw(st.sampled_from([" ", "\n", "  "]))
     records = [*records, (datetime(2013, 7, 16, 12, tzinfo=UTC), ["Settles", "it"])]
     records = [(instant.replace(second=7, microsecond=0), text) for instant, text in records]
-    rows = [
-        [f"{at.astimezone(ZoneInfo(zone)):{spelling}{offset}}", gap.join(text), "f"] for at, text in records
-    ]
+    rows = [[f"{at.astimezone(ZoneInfo(zone)):{spelling}{offset}}", gap.join(text), "f"] for at, text in records]
     path = save(data.draw, tmp_path_factory.mktemp("texts"), ["date", name, "symbol"], rows)
     batch = read_whole(path, timezone=None if offset else zone)
     assert batch.rows.select("known_at", "text", "tickers").rows() == [
@@ -96,17 +94,11 @@ bars = st.dictionaries(st.dates(date(1990, 1, 1), date(2025, 1, 1)), st.tuples(c
 @seeded
 @given(st.data(), bars)
 def test_prices_come_back(tmp_path_factory, data, prices):
-    spelling = data.draw(
-        st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%y", "%B %d, %Y", "%Y%m%d"])
-    )
+    spelling = data.draw(st.sampled_from(["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%y", "%B %d, %Y", "%Y%m%d"]))
     money = data.draw(st.sampled_from(["{:.2f}", "${:,.2f}", "{:,.2f} €"]))
     marks = str.maketrans(",.", data.draw(st.sampled_from([",.", ".,", "\u00a0,", "'."])))
     prices |= {date(2013, 7, 16): (1.5, 2.5)}
-    rows = [
-        [f"{day:{spelling}}", *(money.format(p).translate(marks) for p in bar)] for day, bar in prices.items()
-    ]
+    rows = [[f"{day:{spelling}}", *(money.format(p).translate(marks) for p in bar)] for day, bar in prices.items()]
     batch = read_whole(save(data.draw, tmp_path_factory.mktemp("prices"), ["date", "open", "close"], rows))
-    assert batch.rows.select("session", "open", "close").rows() == [
-        (day, *bar) for day, bar in prices.items()
-    ]
+    assert batch.rows.select("session", "open", "close").rows() == [(day, *bar) for day, bar in prices.items()]
     assert batch.rejects.is_empty()

@@ -166,21 +166,15 @@ def test_the_setting_decides_the_order(tmp_path, options, day):
     ],
 )
 def test_a_stamp_may_be_spread_over_columns_and_the_header(tmp_path, header, cells):
-    assert read_text(tmp_path, f"{header},title\n{cells},News\n").rows["known_at"][0] == utc(
-        "2013-07-16 20:25"
-    )
+    assert read_text(tmp_path, f"{header},title\n{cells},News\n").rows["known_at"][0] == utc("2013-07-16 20:25")
 
 
 def test_typed_stamps_follow_the_same_rules(tmp_path):
-    naive = pl.DataFrame(
-        {"published": [datetime(2013, 7, 16, 16, 25), None, datetime(9999, 1, 1)], "title": "News"}
-    )
+    naive = pl.DataFrame({"published": [datetime(2013, 7, 16, 16, 25), None, datetime(9999, 1, 1)], "title": "News"})
     naive.write_parquet(tmp_path / "naive.parquet")
     with pytest.raises(EventcastError, match="no zone"):
         read_whole(tmp_path / "naive.parquet")
-    naive.with_columns(pl.col("published").dt.replace_time_zone(NEW_YORK)).write_parquet(
-        tmp_path / "z.parquet"
-    )
+    naive.with_columns(pl.col("published").dt.replace_time_zone(NEW_YORK)).write_parquet(tmp_path / "z.parquet")
     batch = read_whole(tmp_path / "z.parquet", timezone="UTC")
     assert batch.rows["known_at"].to_list() == [utc("2013-07-16 20:25")]
     assert batch.rejects["line"].to_list() == [2, 3]

@@ -14,7 +14,9 @@ from eventcast.errors import EventcastError
 from tests.files.reading import read_text, read_whole, utc
 
 
-def test_lines_are_physical_and_every_record_is_accounted_for(tmp_path):
+@pytest.mark.parametrize("block", [45, 60, 95, 1000])
+def test_lines_are_physical_and_every_record_is_accounted_for(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(streams, "BLOCK", block)
     batch = read_text(
         tmp_path,
         'My news,\n\nDate,Headline\n2020-01-02,"Two\nlines"\n,\n2020-01-03,One, too many\n'
@@ -30,6 +32,29 @@ def test_lines_are_physical_and_every_record_is_accounted_for(tmp_path):
         (7, "3 fields where the table has 2"),
         (11, "no text"),
     ]
+
+
+@pytest.mark.parametrize("block", [100, 137, 10_000])
+def test_quotes_read_alike_wherever_a_block_ends(tmp_path, monkeypatch, block):
+    monkeypatch.setattr(streams, "BLOCK", block)
+    cells = {
+        '"A ""long""\n\nstory;\n""told"""': 'A "long" story; "told"',
+        ' "After; a space" ': "After; a space",
+        'A 5" disk': 'A 5" disk',
+        '"He said "no" twice"': 'He said "no" twice',
+        '"He said \\"no\\""': 'He said "no"',
+        'Blank cells follow;"";;': "Blank cells follow",
+    }
+    batch = read_text(tmp_path, "date;title\n" + "".join(f"2020-01-02;{cell}\n" for cell in cells) * 5)
+    assert batch.rows["text"].to_list() == [*cells.values()] * 5
+    assert batch.rows["line"].to_list() == [9 * n + line for n in range(5) for line in (2, 6, 7, 8, 9, 10)]
+    assert batch.rejects.is_empty()
+
+
+def test_articles_of_many_lines_do_not_hide_the_header(tmp_path):
+    body = "One, two, three, four, five\n" * 300
+    batch = read_text(tmp_path, "date,title,body\n" + f'2020-01-02,News,"{body}"\n' * 2)
+    assert batch.rows.select("line", "text").rows() == [(2, "News"), (303, "News")]
 
 
 def test_a_file_without_a_header_says_how_to_name_its_columns(tmp_path):
@@ -73,9 +98,7 @@ def test_a_table_that_cannot_be_trusted_is_refused(tmp_path, text, message):
 
 def test_a_header_alone_gives_no_rows(tmp_path):
     assert read_text(tmp_path, "date,close\n").rows.is_empty()
-    pl.DataFrame(schema={"known_at": pl.Datetime("us", "UTC"), "text": pl.String}).write_parquet(
-        tmp_path / "a"
-    )
+    pl.DataFrame(schema={"known_at": pl.Datetime("us", "UTC"), "text": pl.String}).write_parquet(tmp_path / "a")
     assert read_whole(tmp_path / "a").rows.is_empty()
 
 
@@ -107,9 +130,7 @@ def test_x_pages_give_their_tweets_in_full(tmp_path):
     tweet = {"id": "1", "created_at": "2021-04-29T01:12:40.000Z", "text": "Cut \ud83d"}
     long = tweet | {"id": "2", "note_tweet": {"text": "Whole"}}
     pages = [{"data": [tweet, long], "includes": {"tweets": [tweet]}}, {"meta": {"result_count": 0}}]
-    batch = read_text(
-        tmp_path, "".join(json.dumps(page) + "\n" for page in pages) + '{"data": [', name="x.jsonl"
-    )
+    batch = read_text(tmp_path, "".join(json.dumps(page) + "\n" for page in pages) + '{"data": [', name="x.jsonl")
     assert batch.rows.select("line", "id", "text").rows() == [(1, "1", "Cut"), (1, "2", "Whole")]
     assert batch.rejects.select("line", "reason").rows() == [(3, "not valid JSON")]
 
@@ -151,9 +172,7 @@ def test_the_reading_names_its_kind_and_columns(tmp_path):
 
 
 def test_a_small_table_is_read_as_text(tmp_path):
-    (tmp_path / "a.csv").write_bytes(
-        "Companies;\r\nTicker; Names\r\nT;AT&T|Bell\r\n007;Nestlé\r\n".encode("cp1252")
-    )
+    (tmp_path / "a.csv").write_bytes("Companies;\r\nTicker; Names\r\nT;AT&T|Bell\r\n007;Nestlé\r\n".encode("cp1252"))
     assert read_table(tmp_path / "a.csv").to_dict(as_series=False) == {
         "ticker": ["T", "007"],
         "names": ["AT&T|Bell", "Nestlé"],

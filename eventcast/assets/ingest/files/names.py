@@ -1,6 +1,7 @@
 """The names that people give their columns."""
 
 import re
+from functools import lru_cache
 
 from eventcast.assets.ingest.files.options import Kind
 
@@ -44,6 +45,7 @@ ZONE_IN_NAME = re.compile(r"(?:[ _(\[](?i:utc|gmt|et)|(?<=[a-z])(?:UTC|GMT))(?=[
 _ROLE_OF_FIELD = {plain: role for role in PRICE_ROLES for plain in NAMES["prices"][role] if len(plain) > 2}
 
 
+@lru_cache(10_000)
 def plain(name: str) -> str:
     """`Adj. Close**`, `5. adj close` and `Adj Close (USD)` are all `adjclose`."""
     name = ZONE_IN_NAME.sub("", name.strip()[:100]).lower()

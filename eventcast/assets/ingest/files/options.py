@@ -17,14 +17,10 @@ class ReadOptions(Section):
     day_first: bool | None = Field(default=None, description="Whether 01/02/2010 is in February")
     year_first: bool | None = Field(default=None, description="Whether 10/02/01 is in 2010")
     decimal_comma: bool | None = Field(default=None, description="Whether 1,234 is less than two")
-    columns: dict[str, str | PositiveInt] = Field(
-        default={}, description="Columns by name, or by position from 1"
-    )
+    columns: dict[str, str | PositiveInt] = Field(default={}, description="Columns by name, or by position from 1")
     ticker: str | None = Field(default=None, description="The ticker of a file that has no ticker column")
     sheet: str | None = Field(default=None, description="The sheet to read in a workbook with several tables")
-    encoding: str | None = Field(
-        default=None, description="The file's encoding, if not Unicode or Windows-1252"
-    )
+    encoding: str | None = Field(default=None, description="The file's encoding, if not Unicode or Windows-1252")
 
     @field_validator("timezone")
     @classmethod

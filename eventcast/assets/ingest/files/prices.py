@@ -10,16 +10,12 @@ from eventcast.assets.ingest.files.stamps import first_row, settle_days
 from eventcast.errors import EventcastError
 
 COLUMNS = ["file", "line", "session", "ticker", *PRICE_ROLES]
-DECORATION = (
-    r"^[A-Z]{0,3}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|[\p{Sc}\s'\u2019]"  # currencies, and spaces between thousands
-)
+DECORATION = r"^[A-Z]{0,3}\p{Sc}|^[A-Z]{3}|[A-Z]{3}$|[\p{Sc}\s'\u2019]"  # currencies, and spaces between thousands
 WITH_POINT = r"^[+-]?([0-9]*|[1-9][0-9]{0,2}(,[0-9]{2,3})*,[0-9]{3})(\.[0-9]*)?([eE][+-]?[0-9]+)?$"
 WITH_COMMA = r"^[+-]?([0-9]*|[1-9][0-9]{0,2}(\.[0-9]{3})+)(,[0-9]*)?([eE][+-]?[0-9]+)?$"
 
 
-def converter(
-    whole: pl.LazyFrame, options: ReadOptions, exchange_zone: str
-) -> Callable[[pl.LazyFrame], pl.LazyFrame]:
+def converter(whole: pl.LazyFrame, options: ReadOptions, exchange_zone: str) -> Callable[[pl.LazyFrame], pl.LazyFrame]:
     """Settles what `whole` leaves open, and returns what gives any part of it COLUMNS and a `reason`."""
     stamps = settle_days(whole, options, exchange_zone)
     schema = whole.collect_schema()
@@ -47,12 +43,8 @@ def converter(
     )
 
     def convert(rows: pl.LazyFrame) -> pl.LazyFrame:
-        parsed = stamps.resolve(rows).with_columns(
-            number.alias(f"{role}_value") for role, number in numbers.items()
-        )
-        return parsed.with_columns(
-            **usable, session="day", ticker=pl.col("ticker").str.to_uppercase(), reason=reason
-        )
+        parsed = stamps.resolve(rows).with_columns(number.alias(f"{role}_value") for role, number in numbers.items())
+        return parsed.with_columns(**usable, session="day", ticker=pl.col("ticker").str.to_uppercase(), reason=reason)
 
     _refuse_other_than_daily(stamps.resolve(whole.head(50_000)).drop_nulls(["day", "close"]).collect())
     return convert
@@ -65,11 +57,7 @@ def undecorated(cell: pl.Expr) -> pl.Expr:
 def _number(role: str, comma: bool) -> pl.Expr:
     cell = pl.col(role)
     digits = cell.str.replace_all("." if comma else ",", "", literal=True).str.replace(",", ".", literal=True)
-    return (
-        pl.when(cell.str.contains(WITH_COMMA if comma else WITH_POINT))
-        .then(digits)
-        .cast(pl.Float64, strict=False)
-    )
+    return pl.when(cell.str.contains(WITH_COMMA if comma else WITH_POINT)).then(digits).cast(pl.Float64, strict=False)
 
 
 def _has_decimal_comma(whole: pl.LazyFrame, roles: list[str], options: ReadOptions) -> bool:

@@ -32,9 +32,7 @@ class Reading:
     batches: Iterator[Batch]  # at least one; whatever is ambiguous is refused before the first
 
 
-def read(
-    unit: Path, kind: Kind | None, options: ReadOptions, exchange_zone: str = "America/New_York"
-) -> Reading:
+def read(unit: Path, kind: Kind | None, options: ReadOptions, exchange_zone: str = "America/New_York") -> Reading:
     """Reads one of the units that `find` gave. With no `kind`, the columns decide it."""
     with naming_damage(unit):
         table = open_table(unit, options, lambda row: bool(recognise(row, unit, kind, options.columns)))

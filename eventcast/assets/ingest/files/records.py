@@ -1,10 +1,8 @@
-"""Every row-wise format as one stream of records, each with the place where it starts."""
+"""JSON and workbooks as a stream of records, each with the place where it starts."""
 
-import csv
 import json
 import re
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -23,57 +21,18 @@ LARGEST_JSON_DOCUMENT = 256 * streams.MB  # unlike JSON lines, it has to be held
 PAGE_KEYS = ("data", "articles", "results", "statuses", "tweets", "feed", "news", "items", "records", "rows")
 
 
-def from_text(path: Path, encoding: str | None) -> Iterator[Record]:
-    lines = streams.lines(path, encoding)
-    head = list(islice(lines, HEAD))
-    filled, lines = [line.strip() for line in head if not line.isspace()], chain(head, lines)
+def from_json(file: str, head: list[str], blocks: Iterable[str]) -> Iterator[Record] | None:
+    """None unless `head`, the first lines, looks like JSON."""
+    filled = [line.strip() for line in head if not line.isspace()]
     opening = "".join(line[:20] for line in filled[:2])
     objects = [line for line in head if re.match(r"\{.*\},?\s*$", line)]
     if 2 * len(objects) >= len(filled) and not opening.startswith("["):
-        return tabulated(json_lines(str(path), lines))
-    if re.match(r'\{\s*"|\[\s*[{\]]', opening):
-        return tabulated(_json_document(str(path), lines))
-    return _delimited(str(path), lines, max("\t;|,", key=lambda separator: _regularity(head, separator)))
+        return tabulated(json_lines(file, blocks))
+    return tabulated(_json_document(file, blocks)) if re.match(r'\{\s*"|\[\s*[{\]]', opening) else None
 
 
-def _regularity(lines: list[str], separator: str) -> float:
-    """The share of records that `separator` splits into the same number of cells."""
-    widths = [len(cells) for _, _, cells in _delimited("", lines, separator) if cells]
-    return max(Counter(width for width in widths if width > 1).values(), default=0) / max(len(widths), 1)
-
-
-def _delimited(file: str, lines: Iterable[str], separator: str, number: int = 1) -> Iterator[Record]:
-    # The standard library's reader, since polars and DuckDB report no physical lines and drop ragged rows.
-    csv.field_size_limit(max(csv.field_size_limit(), streams.LONGEST_LINE))
-    held: list[str] = []  # the lines of the record being read
-
-    def holding() -> Iterator[str]:
-        for line in lines:
-            held.append(line)
-            yield line
-
-    reader = csv.reader(holding(), delimiter=separator, skipinitialspace=True, strict=True)
-    while True:
-        try:
-            yield file, number, next(reader)
-        except StopIteration:
-            return
-        except csv.Error:  # a stray quote must not swallow the records after it
-            if len(held) > 1:
-                for offset, line in enumerate(held):
-                    yield from _delimited(file, [line], separator, number + offset)
-            else:
-                yield file, number, [_unquoted(cell.strip()) for cell in held[0].split(separator)]
-        number += len(held)
-        held.clear()
-
-
-def _unquoted(cell: str) -> str:
-    return re.sub(r'["\\]"', '"', cell[1:-1]) if cell[:1] == cell[-1:] == '"' else cell
-
-
-def json_lines(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
-    for number, line in enumerate(lines, 1):
+def json_lines(file: str, blocks: Iterable[str]) -> Iterator[JsonRecord]:
+    for number, line in enumerate(streams.lines(blocks), 1):
         try:
             items = _items(json.loads(line.rstrip(", \n"))) if line.strip() else []
         except (ValueError, RecursionError):
@@ -82,12 +41,12 @@ def json_lines(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
             yield file, number, item
 
 
-def _json_document(file: str, lines: Iterable[str]) -> Iterator[JsonRecord]:
+def _json_document(file: str, blocks: Iterable[str]) -> Iterator[JsonRecord]:
     """A record's `line` is its place in the list."""
     held, size = [], 0
-    for line in lines:
-        held.append(line)
-        if (size := size + len(line)) > LARGEST_JSON_DOCUMENT:
+    for block in blocks:
+        held.append(block)
+        if (size := size + len(block)) > LARGEST_JSON_DOCUMENT:
             raise EventcastError(f"{file} is too large for one JSON document. Save it as JSON lines.")
     try:
         items = _items(json.loads("".join(held)))
@@ -150,9 +109,7 @@ def from_workbook(path: Path, options: ReadOptions, is_header: Callable[[Cells],
     try:
         book = fastexcel.read_excel(path.read_bytes())  # a path would be judged by its suffix
         sheets = {
-            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            .to_polars()
-            .fill_null("")
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars().fill_null("")
             for name in ([options.sheet] if options.sheet else book.sheet_names)
         }
     except fastexcel.FastExcelError as error:

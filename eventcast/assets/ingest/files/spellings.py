@@ -1,6 +1,6 @@
 """Splits stamps, however they are spelled, into a day, a clock and a zone, and guesses none of them.
 
-A million stamps hold only a few thousand days and a few zones, so only those reach Python.
+Without their clocks, a million stamps have only a few thousand spellings, so only those reach Python.
 """
 
 import re
@@ -29,6 +29,8 @@ _RESPELLINGS = {
     r"(^| )([0-9]{1,2}) ?([AP]\.?M\b)": "$1$2:00$3",
     r"([0-9]{4} [0-9]{1,2})[.H]([0-9]{2})\b(?:\.([0-9]{2}))?": "$1:$2:0$3",
 }
+_CLOCK = r"[0-9]{1,2}:[0-5][0-9](?::0?[0-5]?[0-9](?:[.,][0-9]+)?)?"
+_HOLE = "hhmm"  # stands where the clock was; the rest of a stamp is in capitals
 _ISO = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}([T ][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:?[0-9]{2})?)?$"
 
 
@@ -60,8 +62,7 @@ def _respelled(text: pl.Series) -> pl.Series:
     digits = pl.when(~compact & stamp.str.contains(r"^[0-9]+([.,][0-9]+)?$")).then(stamp)
     number = digits.str.replace(",", ".").cast(pl.Float64)
     unix = pl.coalesce(  # from 1980 to 2100, in seconds or a thousandth, millionth or billionth of one
-        pl.when((number / unit).is_between(3.2e8, 4.1e9)).then(number * (SECOND / unit))
-        for unit in (1, 1e3, 1e6, 1e9)
+        pl.when((number / unit).is_between(3.2e8, 4.1e9)).then(number * (SECOND / unit)) for unit in (1, 1e3, 1e6, 1e9)
     )
     serial = pl.when(number.is_between(20_000, 70_000)).then(((number - 25_569) * 86_400).round() * SECOND)
     unix, excel = (count.round().cast(pl.Int64).cast(pl.Datetime("us")) for count in (unix, serial))
@@ -72,39 +73,43 @@ def _respelled(text: pl.Series) -> pl.Series:
 
 
 def _split_text(text: pl.Series, timezone: str | None) -> pl.DataFrame:
-    known = "|".join(sorted([*HOURS_FROM_UTC, *_places(timezone)], key=len, reverse=True))
-    pattern = (
-        r"^(?<before>[^:]*?)[T :_]?(?<hour>[0-9]{1,2}):(?<minute>[0-5][0-9])"
-        r"(?::(?<second>0?[0-5]?[0-9](?:[.,][0-9]+)?))? ?(?:(?<half>[AP])\.? ?M\b\.?)?"
-        rf" ?[(\[]?(?<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{known})?\b[)\]]?(?<after>.*)$"
-    )
-    hour, half = pl.col("hour").cast(pl.Int64), pl.col("half")
+    found = pl.DataFrame({"digits": text.str.extract(_CLOCK, 0), "rest": text.str.replace(_CLOCK, _HOLE)})
+    rests = found["rest"].drop_nulls().unique().to_list()
+    schema = {"rest": pl.String, "half": pl.String} | {name: PARTS[name] for name in PARTS if name != "clock"}
+    meanings = [(rest, *meaning) for rest in rests if (meaning := _around_clock(rest, timezone))]
+    hour, minute, second, half = map(pl.col, ("field_0", "field_1", "field_2", "half"))
     twelve_hour = pl.when(hour <= 12).then(hour % 12 + 12 * (half == "P"))
     hour_of_day = pl.when(half.is_null() | (hour > 12) & (half == "P")).then(hour).otherwise(twelve_hour)
-    seconds = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64).fill_null(0)
-    clock = hour_of_day * HOUR + ((pl.col("minute").cast(pl.Int64) * 60 + seconds) * SECOND).round().cast(
-        pl.Int64
+    clock = ((hour_of_day * 3600 + minute * 60 + second.fill_null(0)) * SECOND).round().cast(pl.Int64)
+    digits = pl.col("digits").str.replace(",", ".", literal=True).str.splitn(":", 3).struct.unnest()
+    return (
+        found.lazy()
+        .select("rest", digits)
+        .cast({pl.selectors.starts_with("field"): pl.Float64})
+        .join(pl.LazyFrame(meanings, schema, orient="row"), "rest", "left", maintain_order="left")
+        .with_columns(clock=clock)
+        .select(pl.when(hour.is_null() | (pl.col("clock") <= 24 * HOUR)).then(pl.col(PARTS.names())))
+        .collect()
     )
-    found = text.str.extract_groups(pattern).struct.unnest().with_columns(whole=text)
-    found = found.select(
-        day=pl.coalesce(pl.col("before") + " " + pl.col("after"), "whole"),
-        clock=clock,
-        label="zone",
-        impossible=hour.is_not_null() & ~(clock <= 24 * HOUR).fill_null(False),
-    )
-    days, labels = (found[name].drop_nulls().unique().to_list() for name in ("day", "label"))
-    day_schema = {"day": pl.String} | dict.fromkeys(ORDERS, pl.Date)
-    zone_schema = {"label": pl.String, "offset": pl.Int64, "zone": pl.String}
-    readings = pl.DataFrame([(day, *_readings(day)) for day in days], day_schema, orient="row")
-    zones = pl.DataFrame([(label, *_zone(label, timezone)) for label in labels], zone_schema, orient="row")
-    found = found.join(readings, "day", "left", maintain_order="left").join(
-        zones, "label", "left", maintain_order="left"
-    )
-    unknown_zone = pl.col("label").is_not_null() & pl.col("offset").is_null() & pl.col("zone").is_null()
-    return found.select(pl.when(~pl.col("impossible") & ~unknown_zone).then(pl.col(PARTS.names())))
 
 
 @lru_cache(100_000)
+def _around_clock(text: str, timezone: str | None) -> tuple[str | date | int | None, ...] | None:
+    """The half of the day, the day in each of ORDERS, the offset and the place. None for an unknown zone."""
+    known = "|".join(sorted([*HOURS_FROM_UTC, *_places(timezone)], key=len, reverse=True))
+    pattern = (
+        rf"(?P<before>[^:]*?)[T :_]?{_HOLE} ?(?:(?P<half>[AP])\.? ?M\b\.?)?"
+        rf" ?[(\[]?(?P<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{known})?\b[)\]]?(?P<after>.*)"
+    )
+    found = re.fullmatch(pattern, text)
+    if not found:
+        return None, *_readings(text), None, None
+    zone = _zone(found["zone"], timezone) if found["zone"] else (None, None)
+    if found["zone"] and zone == (None, None):
+        return None
+    return found["half"], *_readings(f"{found['before']} {found['after']}"), *zone
+
+
 def _readings(text: str) -> Readings:
     text = re.sub("[·|@•]", " ", text).strip(" ,-")
     numbers = re.fullmatch(r"(?:[A-Z]+\.?,? )?(\d{1,4})([-/. 年]+)(\d\d?)[-/. 月]+(\d{1,4})[.日]?", text)

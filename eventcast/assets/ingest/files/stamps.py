@@ -30,9 +30,7 @@ class Stamps:
         wall = pl.col(self.order).cast(pl.Datetime("us")) + pl.duration(microseconds=_CLOCK)
 
         def at(zone: str, where: pl.Expr) -> pl.Expr:
-            local = (
-                pl.when(where).then(wall).dt.replace_time_zone(zone, ambiguous="latest", non_existent="null")
-            )
+            local = pl.when(where).then(wall).dt.replace_time_zone(zone, ambiguous="latest", non_existent="null")
             return local.dt.convert_time_zone("UTC")
 
         fixed = (wall - pl.duration(microseconds="offset")).dt.replace_time_zone("UTC")
@@ -55,9 +53,7 @@ class Stamps:
         bare = pl.col("midnight") if self.midnight_is_bare else _CLOCK.is_null()
         exported_bare = _CLOCK % 60_000_000 == 59_999_999  # as `end_of_day` writes a date
         return self.resolve(rows).with_columns(
-            known_at=pl.when(bare)
-            .then(end_of_day(pl.when(bare).then("day"), self.zone))
-            .otherwise("instant"),
+            known_at=pl.when(bare).then(end_of_day(pl.when(bare).then("day"), self.zone)).otherwise("instant"),
             timed=~bare & ~exported_bare,
         )
 
@@ -84,11 +80,11 @@ def settle_days(rows: pl.LazyFrame, options: ReadOptions, exchange_zone: str) ->
 def settle_instants(rows: pl.LazyFrame, options: ReadOptions, exchange_zone: str) -> Stamps:
     stamps = settle_days(rows, options, exchange_zone)
     clocked = stamps.resolve(rows).filter(_DATED & _CLOCK.is_not_null())
-    total, midnights = clocked.select(pl.len(), pl.col("midnight").sum()).collect().row(0)
+    counts = clocked.select(pl.len(), pl.col("midnight").sum(), _NO_ZONE.sum()).collect()
+    total, midnights, zoneless = counts.row(0)
     bare = midnights == total or midnights > max(1, MIDNIGHT_SHARE * total)
-    if not options.timezone and (
-        row := first_row(rows, _DATED & _NO_ZONE & (_CLOCK > 0 if bare else _CLOCK.is_not_null()))
-    ):
+    timed = _CLOCK > 0 if bare else _CLOCK.is_not_null()
+    if zoneless and not options.timezone and (row := first_row(rows, _DATED & _NO_ZONE & timed)):
         raise EventcastError(
             f"{_place(row)} has a time and no zone. Say which zone the file's times are in, such as "
             'timezone = "America/New_York" or "UTC" (--timezone on the command line).'
@@ -103,16 +99,12 @@ def _order(rows: pl.LazyFrame, options: ReadOptions) -> str:
     if options.year_first or days.is_empty():
         return "year_first"
     _refuse_half_converted(rows, days)
-    only_month, only_day = (
-        days.filter(a.is_not_null() & b.is_null()) for a, b in ((month, day), (day, month))
-    )
+    only_month, only_day = (days.filter(a.is_not_null() & b.is_null()) for a, b in ((month, day), (day, month)))
     if options.day_first is not None:
         agree, disagree = (only_day, only_month) if options.day_first else (only_month, only_day)
         if disagree.height > agree.height:
             setting = f"day_first = {str(options.day_first).lower()}"
-            raise EventcastError(
-                f"{_place(disagree.row(0, named=True))} contradicts {setting}. Change the setting."
-            )
+            raise EventcastError(f"{_place(disagree.row(0, named=True))} contradicts {setting}. Change the setting.")
         return "day_first" if options.day_first else "month_first"
     if only_month.height and only_day.height:
         raise EventcastError(
@@ -141,9 +133,7 @@ def _refuse_half_converted(rows: pl.LazyFrame, days: pl.DataFrame) -> None:
     month, day, year = map(pl.col, ORDERS)
     if first_row(days.lazy(), month.is_not_null() & day.is_not_null()):
         return
-    converted = (
-        rows.filter((month == day) & (month == year)).select(day.unique().dt.day()).collect().to_series()
-    )
+    converted = rows.filter((month == day) & (month == year)).select(day.unique().dt.day()).collect().to_series()
     if len(converted) > 5 and (converted <= 12).all():
         raise EventcastError(
             f"{_place(days.row(0, named=True))} is text, and only days 1 to 12 are dates. A spreadsheet has "

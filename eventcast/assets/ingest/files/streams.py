@@ -1,18 +1,20 @@
-"""The lines of a text file, which may be compressed, within the limits on size."""
+"""The text of a file, which may be compressed, within the limits on size."""
 
 import bz2
 import gzip
 import io
 import lzma
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from eventcast.errors import EventcastError
 
 MB = 1 << 20
+BLOCK = 4 * MB
 LONGEST_LINE = 16 * MB
 ALWAYS_UNPACKED = 256 * MB
 MOST_EXPANSION = 200  # news and prices compress 3 to 20 times
@@ -20,9 +22,7 @@ MOST_EXPANSION = 200  # news and prices compress 3 to 20 times
 
 def _open_zip(path: Path) -> IO[bytes]:
     with zipfile.ZipFile(path) as archive:
-        members = [
-            item for item in archive.infolist() if not item.is_dir() and "__MACOSX" not in item.filename
-        ]
+        members = [item for item in archive.infolist() if not item.is_dir() and "__MACOSX" not in item.filename]
         if len(members) != 1 or members[0].flag_bits & 1:
             raise EventcastError(f"{path} holds several files, none, or a locked one. Unpack it first.")
         return archive.open(members[0])
@@ -43,26 +43,33 @@ UNPACKERS: dict[str, Callable[[Path], Any]] = {
 }
 
 
-def lines(path: Path, encoding: str | None) -> Iterator[str]:
+def blocks(path: Path, encoding: str | None) -> Iterator[str]:
+    """The text in runs of whole lines, each of which ends in a line feed."""
     if path.suffix.lower() in UNPACKERS:
         with _open(path) as stream:
             check_unpacked_size(path, map(len, iter(partial(stream.read, MB), b"")))
-    encoding = encoding or _encoding(path)
+    encoding, number = encoding or _encoding(path), 0
     with io.TextIOWrapper(_open(path), encoding) as text:
-        number = 0
         try:
-            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
-                if len(line) == LONGEST_LINE:
+            while block := text.read(BLOCK):
+                number += block.count("\n")
+                room = LONGEST_LINE - len(block.rpartition("\n")[2])
+                if len(rest := text.readline(room)) == room:
                     raise EventcastError(
-                        f"{path} line {number} is over the limit of {LONGEST_LINE // MB} MB. "
+                        f"{path} line {number + 1} is over the limit of {LONGEST_LINE // MB} MB. "
                         "Save the file with one record a line."
                     )
-                yield line.lstrip("\ufeff")
+                number += 1
+                yield (block + rest).replace("\ufeff", "").removesuffix("\n") + "\n"
         except UnicodeError as error:
             raise EventcastError(
                 f'{path} is not {encoding} after line {number}. Save it as UTF-8, or set encoding = "cp1252" '
                 "or whichever it has."
             ) from error
+
+
+def lines(blocks: Iterable[str]) -> Iterator[str]:
+    return chain.from_iterable(map(io.StringIO, blocks))
 
 
 def check_unpacked_size(path: Path, sizes: Iterator[int]) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import polars as pl
 
-from eventcast.assets.ingest.files import records, units
+from eventcast.assets.ingest.files import delimited, records, streams, units
 from eventcast.assets.ingest.files.options import ReadOptions
 from eventcast.assets.ingest.files.records import HEAD, Cells, Record
 from eventcast.errors import EventcastError
@@ -20,6 +20,7 @@ from eventcast.errors import EventcastError
 BATCH = 50_000
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx or ods, and xls
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pl.exceptions.PolarsError)
+RAGGED = "{} fields where the table has {}"
 PLACE = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
 
 
@@ -50,11 +51,27 @@ class RowTable:
                 reason = None
                 if isinstance(cells, str):
                     reason, cells = cells, []
-                elif len(cells) < body.fewest or "".join(cells[body.most :]).strip():
-                    reason = f"{len(cells)} fields where the table has {body.most}"
+                elif "".join(cells[body.most :]).strip():
+                    reason = RAGGED.format(len(cells), body.most)
                 flat += pick((file, line, reason, *cells, *padding))
             height = len(flat) // len(schema)
             yield pl.DataFrame({name: flat[at :: len(schema)] for at, name in enumerate(schema)}, schema)
+
+
+class CsvTable:
+    def __init__(self, file: str, blocks: Iterator[str], separator: str) -> None:
+        self._file, self._separator = file, separator
+        ahead = list(islice(blocks, 2))
+        self._blocks = chain(ahead, blocks)
+        self._first = delimited.first_records(ahead, separator, HEAD)
+        self.head: list[Cells] = list(self._first.values())
+
+    def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
+        ragged = (pl.col("width") < body.fewest) | (pl.col("filled") > body.most)
+        reason = pl.when(ragged).then(pl.format(RAGGED, "width", pl.lit(body.most)))
+        below_header = pl.col("line") > [0, *self._first][body.start]
+        for frame in delimited.frames(self._blocks, self._separator, positions):
+            yield frame.filter(below_header).with_columns(file=pl.lit(self._file), reason=reason)
 
 
 class ParquetTable:
@@ -84,9 +101,7 @@ def _parquet_batches(path: Path, rows: int, columns: list[str] | None = None) ->
 
     try:
         with ParquetFile(path) as file:
-            batches = (
-                file.iter_batches(rows, columns=columns) if file.metadata.num_rows else [file.read(columns)]
-            )
+            batches = file.iter_batches(rows, columns=columns) if file.metadata.num_rows else [file.read(columns)]
             for batch in batches:
                 for index, field in enumerate(batch.schema):
                     if ":" in (getattr(field.type, "tz", None) or ""):  # polars panics on a zone like +05:30
@@ -96,7 +111,7 @@ def _parquet_batches(path: Path, rows: int, columns: list[str] | None = None) ->
         raise OSError(str(error)) from error
 
 
-Table = RowTable | ParquetTable
+Table = RowTable | CsvTable | ParquetTable
 
 
 def open_table(unit: Path, options: ReadOptions, is_header: Callable[[Cells], bool]) -> Table:
@@ -108,7 +123,12 @@ def open_table(unit: Path, options: ReadOptions, is_header: Callable[[Cells], bo
         return ParquetTable(unit)
     if magic in WORKBOOK_MAGIC and unit.suffix.lower() != ".zip":
         return RowTable(records.from_workbook(unit, options, is_header))
-    return RowTable(records.from_text(unit, options.encoding))
+    blocks = streams.blocks(unit, options.encoding)
+    first = next(blocks, "")
+    blocks, head = chain([first], blocks), list(islice(streams.lines([first]), HEAD))
+    if objects := records.from_json(str(unit), head, blocks):
+        return RowTable(objects)
+    return CsvTable(str(unit), blocks, delimited.separator_of("".join(head)))
 
 
 @contextmanager

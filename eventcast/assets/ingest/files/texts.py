@@ -11,6 +11,7 @@ from eventcast.assets.ingest.files.stamps import settle_instants
 
 COLUMNS = ["file", "line", "id", "text", "tickers", "known_at", "timed"]
 LONGEST = {"headlines": 2_000, "tweets": 30_000}  # characters; X allows 25,000
+NOT_PLAIN = r"""[^ -~]|[&<]|  |^'|^b['"]"""  # any other text is clean as it stands
 ENTITY = r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});"
 BYTES_LITERAL = r"""^b('.*'|".*")$"""
 MARKUP = r"</?(?:a|b|i|u|p|br|em|strong|span|div|font)(?: [^<>]*)?/?>|\x1b\[[0-9;]*m"
@@ -34,9 +35,7 @@ def converter(
             pl.lit("no text")
         ),
         stamps.fault(),
-        pl.when(pl.col("known_at").is_null()).then(
-            pl.format("'{}' is in the hour that clocks skip", "stamp")
-        ),
+        pl.when(pl.col("known_at").is_null()).then(pl.format("'{}' is in the hour that clocks skip", "stamp")),
         pl.when(text.str.len_chars() > LONGEST[kind]).then(pl.lit(f"text over {LONGEST[kind]:,} characters")),
     )
     # A spreadsheet rounds ids to 1.38758E+18, which would make different tweets one.
@@ -52,11 +51,19 @@ def converter(
 
 def _clean(texts: pl.Series) -> pl.Series:
     """One line of plain text, without the markup and escapes of HTML, Python or a spreadsheet."""
-    escaped = texts.str.contains(f"{ENTITY}|{BYTES_LITERAL}").arg_true()
-    texts = texts.clone().scatter(escaped, [_unescape(text) for text in texts.gather(escaped)])
+    return _changed_where(texts, NOT_PLAIN, _plain)
+
+
+def _plain(texts: pl.Series) -> pl.Series:
+    texts = _changed_where(texts, f"{ENTITY}|{BYTES_LITERAL}", lambda some: list(map(_unescape, some)))
     texts = texts.str.replace_all(r"[\u200b\ufeff\u00ad]", "").str.replace_all(MARKUP, " ")
     texts = texts.str.replace_all(r"[\s\x00-\x1f]{2,}|[\s\x00-\x1f&&[^ ]]", " ")
     return texts.str.replace(r"^' ?([=+@-])", "$1").str.strip_chars().str.normalize("NFC")
+
+
+def _changed_where(texts: pl.Series, pattern: str, change: Callable[[pl.Series], pl.Series | list[str]]) -> pl.Series:
+    places = texts.str.contains(pattern).arg_true()
+    return texts.clone().scatter(places, change(texts.gather(places))) if len(places) else texts
 
 
 def _unescape(text: str) -> str:
@@ -68,8 +75,6 @@ def _unescape(text: str) -> str:
 def _listed(cell: pl.Expr) -> pl.Expr:
     """The tickers in `aapl`, `AAPL;MSFT`, `['AAPL', 'MSFT']`, `NASDAQ:AAPL` or `AAPL US Equity`."""
     bare = (
-        cell.fill_null("")
-        .str.to_uppercase()
-        .str.replace_all(r"^(NAN|NULL|NONE|#?N/A)$|[A-Z]+: ?| [A-Z]{2} EQUITY", "")
+        cell.fill_null("").str.to_uppercase().str.replace_all(r"^(NAN|NULL|NONE|#?N/A)$|[A-Z]+: ?| [A-Z]{2} EQUITY", "")
     )
     return bare.str.extract_all(r"[A-Z0-9^][A-Z0-9.=&_-]*")

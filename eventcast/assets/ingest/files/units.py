@@ -9,7 +9,7 @@ from pathlib import Path
 
 from eventcast.assets.ingest.files.options import Kind
 from eventcast.assets.ingest.files.records import JsonRecord, Record, json_lines, tabulated
-from eventcast.assets.ingest.files.streams import UNPACKERS, lines
+from eventcast.assets.ingest.files.streams import UNPACKERS, blocks
 from eventcast.errors import EventcastError
 
 SUFFIXES = {".csv", ".tsv", ".tab", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".pq"}
@@ -82,7 +82,7 @@ def _articles(folder: Path) -> Iterator[Record]:
 
 def _tweets(folder: Path) -> Iterator[JsonRecord]:
     for path in map(Path, _files(folder)):
-        for file, line, tweet in json_lines(str(path), lines(path, "utf-8")):
+        for file, line, tweet in json_lines(str(path), blocks(path, "utf-8")):
             yield file, line, tweet if isinstance(tweet, str) else tweet | {"ticker": path.parent.name}
 
 
