@@ -18,11 +18,12 @@ from eventcast.models.words import WordVectors
 
 PRETRAINED = paraphrase.MODEL  # it has read text from after most studies' dates
 
+BARE_ACTION = 0.35
 TEMPERATURE = 0.1
 MARGINS = {"actor": 0.3, "action": 0.6}  # how much further apart unlike events must be for sharing a role
-EPOCHS, BATCH, DECAY = 4, 384, 0.1
+EPOCHS, BATCH, DECAY = 4, 384, 0.05
 RIDGE = 0.3
-POLARITY = 0.55  # the last coordinate of a typical good event, beside a meaning of length 1
+POLARITY = 0.5  # the last coordinate of a typical good event, beside a meaning of length 1
 
 
 class Meaning(nn.Module):
@@ -63,9 +64,10 @@ def embed(weights: Weights, events: pl.DataFrame) -> np.ndarray:
 
 
 def _readings(events: pl.DataFrame) -> Tensor:
-    """The whole event, and the event without its actor, whose name would otherwise outweigh what happened."""
-    whole, predicate = (paraphrase.read_events(view) for view in (events, events.with_columns(actor=None)))
-    return torch.from_numpy((whole + predicate) / 2)
+    """The whole event and its predicate, less some of the bare action, so that shared words count for less."""
+    views = (events, events.with_columns(actor=None), events.with_columns(actor=None, object=None))
+    whole, predicate, action = (torch.from_numpy(paraphrase.read_events(view)) for view in views)
+    return normalize(whole + predicate - BARE_ACTION * action)
 
 
 def _fit_meaning(events: pl.DataFrame, seed: int) -> Weights:

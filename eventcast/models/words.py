@@ -31,7 +31,7 @@ def tweet_words(text: pl.Expr) -> pl.Expr:
         text.str.to_lowercase()
         .str.replace_many(ENTITIES)
         .str.replace_all(r"(?:https?://|\bwww\.)\S+", " <url> ")
-        .str.replace_all(r"\B@\w+", " <user> ")
+        .str.replace_all(r"\B@\w+|\bat_user\b", " <user> ")
     )
     return _simplified(text).str.extract_all(rf"<url>|<user>|{CASHTAG}|{WORD}|\p{{Extended_Pictographic}}")
 
@@ -95,9 +95,7 @@ def unpack(packed: np.ndarray) -> list[str]:
     return json.loads(packed.tobytes())
 
 
-def train_word_vectors(
-    sentences: Callable[[], Iterable[pl.Series]], dimensions: int, seed: int
-) -> WordVectors:
+def train_word_vectors(sentences: Callable[[], Iterable[pl.Series]], dimensions: int, seed: int) -> WordVectors:
     """Whitened skip-gram vectors of length 1. Each call of `sentences` yields batches of token lists."""
     from gensim.models import Word2Vec
 
