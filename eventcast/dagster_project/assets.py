@@ -9,16 +9,15 @@ import dagster as dg
 from eventcast.assets import graph
 from eventcast.assets.asset import Asset
 from eventcast.assets.ingest.collection import collect
-from eventcast.assets.ingest.files.options import Kind
 from eventcast.assets.ingest.importer import import_files
 from eventcast.assets.study import Study
 from eventcast.dagster_project.metadata import describe
-from eventcast.dagster_project.resources import ExecutorResource
-from eventcast.errors import EventcastError
+from eventcast.dagster_project.resources import source_resources
 
 
 def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: bool) -> dg.AssetsDefinition:
     """`imported` says that the caller has already collected and read the sources."""
+    sources = source_resources(study, (asset.source,)) if asset.source else {}
     spec = dg.AssetSpec(
         asset.name,
         deps=list(asset.needs(study)),
@@ -38,20 +37,19 @@ def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: 
         check_specs=checks,
         can_subset=True,
         backfill_policy=dg.BackfillPolicy.single_run() if asset.daily else None,
+        required_resource_keys={"executor", *sources},
     )
-    def compute(context: dg.AssetExecutionContext, executor: ExecutorResource) -> Iterator:
+    def compute(context: dg.AssetExecutionContext) -> Iterator:
         first, last = date.min, date.max
         if asset.daily:
             first, last = map(date.fromisoformat, context.partition_key_range)
         with study.lock():
             if spec.key in context.selected_asset_keys:
                 if asset.source and not imported:
-                    _take_in(study, asset.source)
-                outcome = graph.refresh(study, asset, executor.workers(), first, last)
-                if outcome.waiting and (asset.daily or not outcome.built):
-                    context.log.warning(
-                        f"{asset.name} waits for earlier sessions. Backfill from the study's start."
-                    )
+                    _take_in(context, study, list(sources))
+                outcome = graph.refresh(study, asset, context.resources.executor.workers(), first, last)
+                if outcome.waiting and (asset.daily or not graph.plan_for(study).stamps(asset.name)):
+                    context.log.warning(f"{asset.name} waits for earlier sessions. Backfill from the study's start.")
                     return
                 metadata = {"pieces rebuilt": len(outcome.built)} | describe(study, asset, first, last)
                 yield dg.MaterializeResult(asset_key=spec.key, metadata=metadata)
@@ -60,11 +58,11 @@ def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: 
     return compute
 
 
-def _take_in(study: Study, kind: Kind) -> None:
-    failures = collect(study, (kind,))
-    import_files(study, (kind,))
+def _take_in(context: dg.AssetExecutionContext, study: Study, sources: list[str]) -> None:
+    failures = collect((getattr(context.resources, key) for key in sources), context.log.info)
     if failures:
-        raise EventcastError(" ".join(failures))
+        raise dg.Failure(" ".join(failures))
+    import_files(study)  # of every kind, since they all bear on where a study with no end stops
 
 
 def _check(

@@ -1,50 +1,58 @@
 """What runs by itself: the morning schedule, the inbox sensor and the feed poller."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 import dagster as dg
 
 from eventcast.assets.asset import fingerprint
 from eventcast.assets.calendar import now
-from eventcast.assets.ingest.collection import collect
+from eventcast.assets.ingest.collection import collect, sources_of
 from eventcast.assets.ingest.importer import imported, units_of
+from eventcast.assets.progress import say
 from eventcast.assets.study import Study
 from eventcast.dagster_project.notify import update_and_notify
 from eventcast.errors import EventcastError
 
+TRIES = (1, 11, 21)  # minutes after the cutoff; by the first, the services have all that came before it
 POLL_SECONDS = 300
 INBOX_SECONDS = 10
 
 
 def daily_definitions(study: Study) -> dg.Definitions:
     settings, folder = study.settings, study.root
-    is_live = settings.end is None or settings.end >= now().date()
-    status = dg.DefaultScheduleStatus.RUNNING if is_live else dg.DefaultScheduleStatus.STOPPED
-    # A minute after the cutoff, so that the services have all that came before it.
-    tick = datetime.combine(settings.start, settings.cutoff) + timedelta(minutes=1)
+    status = "RUNNING" if settings.end is None or settings.end >= now().date() else "STOPPED"
+    ticks = [datetime.combine(settings.start, settings.cutoff) + timedelta(minutes=late) for late in TRIES]
 
     @dg.op(description="Collect, import, and launch the runs for whatever is missing or stale.")
     def catch_up() -> None:
         # The stale range is known only once the sources are read, so a schedule cannot name it beforehand.
-        if failures := update_and_notify(Study.open(folder)).failures:
+        try:
+            failures = update_and_notify(Study.open(folder)).failures
+        except EventcastError as error:
+            failures = [str(error)]
+        if failures:
+            say(f"eventcast: {' '.join(failures)}")
             raise dg.Failure(" ".join(failures))
 
-    @dg.job(name="update", description="The same as `eventcast run`.", executor_def=dg.in_process_executor)
+    @dg.job(name="Update", description="The same as `eventcast run`.")
     def update_job() -> None:
         catch_up()
 
     @dg.schedule(
         job=update_job,
-        cron_schedule=f"{tick.minute} {tick.hour} * * *",
+        cron_schedule=[f"{tick.minute} {tick.hour} * * *" for tick in ticks],
         execution_timezone=study.calendar.zone,
-        default_status=status,
-        description="Just after the cutoff on trading days: collect, catch up on missed days, and forecast.",
+        default_status=dg.DefaultScheduleStatus[status],
+        description="Just after the cutoff on trading days: collect, catch up on missed days, and forecast. "
+        "The later ticks try again if a target is still missing from the ledger.",
     )
     def morning(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        day, calendar = context.scheduled_execution_time.date(), Study.open(folder).calendar
-        if not calendar.sessions(day, day):
+        day, sessions = context.scheduled_execution_time.date(), study.calendar.days["session"]
+        if day not in sessions and day < sessions[-1]:  # a server can outlive the calendar that it loaded
             return dg.SkipReason(f"{settings.exchange} is closed on {day}.")
-        return dg.RunRequest(run_key=str(day), tags={"dagster/priority": "1"})
+        if _is_entered(study, day):
+            return dg.SkipReason(f"The ledger has {day}.")
+        return dg.RunRequest(tags={"dagster/priority": "1"})
 
     @dg.sensor(
         job=update_job,
@@ -67,20 +75,26 @@ def daily_definitions(study: Study) -> dg.Definitions:
 
     @dg.sensor(
         minimum_interval_seconds=POLL_SECONDS,
-        default_status=dg.DefaultSensorStatus[status.name],
+        default_status=dg.DefaultSensorStatus[status],
         description="Polls the feeds through the day, since each holds only its latest items.",
     )
     def feeds() -> dg.SkipReason:
-        return dg.SkipReason(" ".join(collect(Study.open(folder), ("headlines",))) or "Polled.")
+        return dg.SkipReason(" ".join(collect(sources_of(Study.open(folder), ("headlines",)))) or "Polled.")
 
     sensors = [inbox, feeds] if any(source.feed for source in settings.headlines) else [inbox]
     return dg.Definitions(jobs=[update_job], schedules=[morning], sensors=sensors)
 
 
+def _is_entered(study: Study, day: date) -> bool:
+    try:
+        entered = study.warehouse.read("SELECT ticker FROM ledger WHERE session = $day", day=day)["ticker"]
+    except EventcastError:  # the run makes the warehouse, or tells the webhook why it cannot
+        return False
+    return set(study.settings.targets) <= set(entered)
+
+
 def _unread_files(study: Study) -> str:
     """A fingerprint of the user's files if they differ from what a study that has run has read, else nothing."""
-    stored = {
-        unit: signature for unit, signature in imported(study).items() if not unit[1].startswith("collected/")
-    }
+    stored = {unit: signature for unit, signature in imported(study).items() if not unit[1].startswith("collected/")}
     found = {(unit.kind, unit.name): unit.signature for unit in units_of(study) if not unit.live}
     return fingerprint(sorted(found.items())) if study.warehouse.path.exists() and found != stored else ""

@@ -1,6 +1,7 @@
-"""What `workspace.yaml` loads: the study in `EVENTCAST_STUDY`, or else the demo."""
+"""What Dagster's own commands load: the study in `EVENTCAST_STUDY`, or else the demo."""
 
 import os
+from typing import Any
 
 import dagster as dg
 
@@ -8,12 +9,26 @@ from eventcast.assets import demo
 from eventcast.assets.study import Study
 from eventcast.dagster_project.backfill import backfill_definitions
 from eventcast.dagster_project.daily import daily_definitions
+from eventcast.dagster_project.instance import open_instance
 
 
-def definitions_of(study: Study) -> dg.Definitions:
-    return dg.Definitions.merge(backfill_definitions(study), daily_definitions(study))
+def chosen_study() -> Study:
+    return Study.open(os.environ.get("EVENTCAST_STUDY") or demo.ensure(demo.FOLDER))
 
 
 @dg.definitions
 def definitions() -> dg.Definitions:
-    return definitions_of(Study.open(os.environ.get("EVENTCAST_STUDY") or demo.ensure(demo.FOLDER)))
+    study = chosen_study()
+    return dg.Definitions.merge(backfill_definitions(study), daily_definitions(study))
+
+
+class StudyInstance(dg.DagsterInstance):
+    """Named in `dagster.yaml`. Gives `dagster dev` the study's own instance in place of a temporary one."""
+
+    def __new__(cls, **temporary: Any) -> Any:
+        study = chosen_study()
+        return open_instance(study.dagster_home, study.settings.postgres)
+
+    @classmethod
+    def config_schema(cls) -> dict[str, Any]:
+        return {}

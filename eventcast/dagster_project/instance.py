@@ -10,12 +10,12 @@ import psutil
 import yaml
 from dagster import DagsterEventType, DagsterInstance, DagsterRun, DefaultRunLauncher
 from dagster._core.launcher import CheckRunHealthResult, WorkerStatus
-from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._core.storage.runs import SqliteRunStorage
 from dagster._core.storage.schedules import SqliteScheduleStorage
 from dagster._serdes import ConfigurableClassData
 from filelock import FileLock
 
+from eventcast.dagster_project.downloads import ReportDownloads
 from eventcast.dagster_project.event_log import SqliteEventLog
 from eventcast.errors import EventcastError
 
@@ -37,8 +37,8 @@ def configure(home: Path, postgres: str | None) -> None:
             **(_postgres_storage(postgres) if postgres else _sqlite_storage(home / "records")),
             "telemetry": {"enabled": False},
             "concurrency": {"runs": {"max_concurrent_runs": 1}},  # the warehouse takes one writer
-            # Capturing output sends it through `tail`, which hides progress bars and drops the last lines.
-            "compute_logs": _plugin(NoOpComputeLogManager),
+            "nux": {"enabled": False},
+            "compute_logs": _plugin(ReportDownloads, base_dir=str(home.parent / "reports")),
             "run_launcher": _plugin(WatchedRunLauncher),
             "run_monitoring": {
                 "enabled": True,

@@ -10,12 +10,15 @@ import numpy as np
 
 from eventcast.assets.asset import Asset
 from eventcast.assets.study import Study
+from eventcast.dagster_project.downloads import link_to
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 
 
 def describe(study: Study, asset: Asset, first: date, last: date) -> dict[str, Any]:
     metadata = {name: _value(value) for name, value in asset.details(study).items()}
+    if asset.daily:  # Dagster shows a run's metadata on each of its partitions
+        metadata["sessions counted"] = f"{first} to {last}"
     if asset.shown:
         dated = " WHERE session BETWEEN $first AND $last" * asset.daily
         span = {"first": first, "last": last} if asset.daily else {}
@@ -32,7 +35,7 @@ def _value(value: Any) -> Any:
         levels = np.interp(value, (value.min(), value.max()), (0, len(BLOCKS) - 1)).round().astype(int)
         return f"{value[0]:.4f} {''.join(BLOCKS[level] for level in levels)} {value[-1]:.4f}"
     if isinstance(value, Path):
-        return dg.MetadataValue.url(value.as_uri())
+        return dg.MetadataValue.md(f"[Download {value.name}]({link_to(value)}), or open {_literal(str(value))}")
     return value
 
 

@@ -1,9 +1,11 @@
 """An update that tells the study's webhook how it went."""
 
 import os
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
+from eventcast.assets.calendar import now
+from eventcast.assets.reports.freshness import live_session
 from eventcast.assets.reports.morning import morning
 from eventcast.assets.study import Study
 from eventcast.dagster_project.update import Update, update
@@ -11,24 +13,28 @@ from eventcast.errors import EventcastError
 
 
 def update_and_notify(study: Study, first: date = date.min, last: date = date.max) -> Update:
-    """Also sends failures, and a forecast that has just entered the ledger, to the study's webhook."""
-    entries = _ledger_size(study)
+    """Failures go to the webhook. So does the morning's forecast, even if it is only to stay out."""
     try:
-        done = update(study, first, last)
+        with study.lock():
+            began = now()
+            done = update(study, first, last)
     except Exception as error:
         _notify(study, {"event": "failure", "text": str(error)})
         raise
-    undelivered = (
-        _notify(study, {"event": "failure", "text": " ".join(done.failures)}) if done.failures else []
-    )
-    if _ledger_size(study) > entries:
+    undelivered = _notify(study, {"event": "failure", "text": " ".join(done.failures)}) if done.failures else []
+    if (first, last) == (date.min, date.max) and _has_news(study, began):
         today = morning(study)
-        undelivered += _notify(study, {"event": "forecast", "text": today.headline(), **today.as_json()})
+        undelivered += _notify(study, {"event": "forecast", "text": today.message(), **today.as_json()})
     return Update(done.runs, done.failures + undelivered)
 
 
-def _ledger_size(study: Study) -> int:
-    return study.warehouse.read("SELECT count(*) FROM ledger").item() if study.warehouse.path.exists() else 0
+def _has_news(study: Study, began: datetime) -> bool:
+    """Between the cutoff and the open, whether the ledger has just gained entries or still has none."""
+    session = live_session(study.calendar, began)
+    if not (study.settings.webhook_env and session and session <= (study.settings.end or session)):
+        return False
+    [latest] = study.warehouse.read("SELECT max(made_at) FROM ledger WHERE session = $day", day=session).row(0)
+    return latest is None or latest >= began
 
 
 def _notify(study: Study, payload: dict[str, Any]) -> list[str]:

@@ -15,9 +15,7 @@ def trading_days(study: Study) -> dg.TimeWindowPartitionsDefinition:
     weekdays = sorted({session.isoweekday() % 7 for session in sessions})
     is_over = settings.end is not None and settings.end < calendar.before(calendar.current(now()))
     end = calendar.after(settings.end) if settings.end and is_over else None
-    span = (
-        settings.start + timedelta(days) for days in range(((end or max(sessions)) - settings.start).days)
-    )
+    span = (settings.start + timedelta(days) for days in range(((end or max(sessions)) - settings.start).days))
     holidays = [day for day in span if day.isoweekday() % 7 in weekdays and day not in sessions]
     return dg.TimeWindowPartitionsDefinition(
         start=str(settings.start),

@@ -1,7 +1,13 @@
 """What assets are given to work with."""
 
+import re
+
 import dagster as dg
 
+from eventcast.assets.ingest.collection import sources_of
+from eventcast.assets.ingest.files.options import Kind
+from eventcast.assets.ingest.importer import KINDS
+from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
 
 
@@ -13,3 +19,13 @@ class ExecutorResource(dg.ConfigurableResource):
 
     def workers(self) -> Workers:
         return Workers(self.processes, self.scheduler)
+
+
+def source_resources(study: Study, kinds: tuple[Kind, ...] = KINDS) -> dict[str, dg.ResourceDefinition]:
+    """The live sources, without their settings: Dagster would store and show those, and a feed's URL can hold a key."""
+    return {
+        re.sub(r"\W", "_", f"{source.kind}_{source.label}"): dg.ResourceDefinition.hardcoded_resource(
+            source, f"Collects {source.kind} from {source.label}. Its settings are in eventcast.toml."
+        )
+        for source in sources_of(study, kinds)
+    }

@@ -5,7 +5,7 @@ from datetime import date
 
 from eventcast.assets import graph
 from eventcast.assets.asset import Reach
-from eventcast.assets.ingest.collection import collect
+from eventcast.assets.ingest.collection import collect, sources_of
 from eventcast.assets.ingest.importer import import_files
 from eventcast.assets.plan import Plan
 from eventcast.assets.study import Study
@@ -27,7 +27,7 @@ class Update:
 
 def update(study: Study, first: date = date.min, last: date = date.max, goal: str = "report") -> Update:
     with study.lock():
-        failures = collect(study)
+        failures = collect(sources_of(study))
         try:
             runs = _plan_runs(study, first, last, goal)
         except EventcastError as error:

@@ -12,7 +12,8 @@ from eventcast.assets.audit.clocks import clock_faults
 from eventcast.assets.calendar import now
 from eventcast.assets.plan import Plan
 from eventcast.assets.reports.caveats import caveats
-from eventcast.assets.reports.morning import actions, live_session
+from eventcast.assets.reports.freshness import live_session, stale_targets
+from eventcast.assets.reports.morning import action
 from eventcast.assets.reports.simulation import simulate
 from eventcast.assets.reports.trials import new_trials
 from eventcast.assets.reports.verdict import judge, scored
@@ -36,18 +37,22 @@ class Ledger(Asset):
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         # With no tables to delete from, a changed fingerprint can only add the entries that are missing.
-        session = live_session(plan.study.calendar, now())
+        study, session = plan.study, live_session(plan.study.calendar, now())
         due = {piece: own for piece, own in plan.wanted("forecasts").items() if piece.session == session}
-        return plan.stamps(self.name) | due
+        stale = sorted(stale_targets(study, study.calendar, session)) if session else []
+        return plan.stamps(self.name) | {piece: fingerprint(own, stale) for piece, own in due.items()}
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
-        study, made_at, session = plan.study, now(), pieces[-1].session
+        study, session = plan.study, pieces[-1].session
         new = study.warehouse.read(
             "SELECT session, ticker, model, p_up FROM forecasts ANTI JOIN ledger USING (session, ticker, model) "
             "WHERE session = $session ORDER BY ALL",
             session=session,
         )
-        entries = actions(study, study.calendar, session, new).drop("stale").with_columns(made_at=made_at)
+        # A target with stale inputs stays out of the ledger, so that a later try before the open can enter it.
+        fresh = new.filter(~pl.col("ticker").is_in(list(stale_targets(study, study.calendar, session))))
+        made_at = now()
+        entries = fresh.with_columns(action=action(study), made_at=made_at)
         yield Built(pieces, {"ledger": entries} if live_session(study.calendar, made_at) == session else {})
 
 

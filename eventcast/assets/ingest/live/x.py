@@ -20,6 +20,7 @@ TWEETS = pl.Schema(
 RECENT = timedelta(days=7, hours=-1)  # the hour keeps a long search's start within X's seven days
 INDEXING = timedelta(seconds=30)  # X refuses to search the last few seconds
 COUNTED = timedelta(days=30)  # fits in one page of counts
+BACKFILL = timedelta(days=5)  # a shorter gap is a night or a long weekend, and not worth a paid count
 MOST_EMPTY_PAGES = 50
 
 
@@ -43,7 +44,7 @@ class X(TargetSource):
         with self._exclusive_folder() as folder:
             client, span, cashtags = self._client(folder), self._span(), list(cashtags_of(self.targets))
             gaps = [gap for tag in cashtags for gap in client.progress.gaps(tag, span)]
-            if not gaps:
+            if all(end - start < BACKFILL for start, end in gaps):
                 return None
             longest = max(gaps, key=lambda gap: gap[1] - gap[0])
             start, end = max(longest[0], longest[1] - COUNTED), longest[1]
