@@ -48,9 +48,7 @@ def plain_vectors(network: ntn.TensorNetwork, actor: Tensor, action: Tensor, obj
 
 
 def plain_losses(network: ntn.TensorNetwork, actors: Tensor, *rest: Tensor) -> Tensor:
-    true, corrupted = (
-        network.score(plain_vectors(network, actor, *rest))[:, 0] for actor in actors.unbind(1)
-    )
+    true, corrupted = (network.score(plain_vectors(network, actor, *rest))[:, 0] for actor in actors.unbind(1))
     return (1 - true + corrupted).relu()
 
 
@@ -73,14 +71,8 @@ def held_out_loss(weights: Weights, events: pl.DataFrame) -> float:
     network, (actor, *rest) = restored(weights, events)
     rng, words = np.random.default_rng(0), WordVectors.restore(weights)
     lengths = events.select(headline_words(pl.col("actor")).list.len()).to_series()
-    corrupted = words.mean(
-        pl.Series([[words.words[i] for i in rng.choice(len(words.words), n)] for n in lengths])
-    )
-    return (
-        plain_losses(network, torch.stack([actor, torch.from_numpy(corrupted).to(DEVICE)], 1), *rest)
-        .mean()
-        .item()
-    )
+    corrupted = words.mean(pl.Series([[words.words[i] for i in rng.choice(len(words.words), n)] for n in lengths]))
+    return plain_losses(network, torch.stack([actor, torch.from_numpy(corrupted).to(DEVICE)], 1), *rest).mean().item()
 
 
 def gemm_rate(dtype: torch.dtype) -> float:

@@ -54,9 +54,7 @@ def main() -> None:
     if options.ntn:
         encode = fitted_ntn(pl.read_parquet(options.ntn))
     else:
-        encode = partial(
-            semantic.embed, semantic.fit_semantic(list, WordVectors([], np.zeros((0, 0))), Ntn(), seed=0)
-        )
+        encode = partial(semantic.embed, semantic.fit_semantic(list, WordVectors([], np.zeros((0, 0))), Ntn(), seed=0))
     for path in sorted(options.folder.glob("*.txt")):
         print(f"{path.name:<32}{score(encode, path):6.3f}")
     rise_fall = cosines(encode, [["shares", "rise", "", "shares", "fall", ""]]).item()

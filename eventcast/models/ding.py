@@ -34,18 +34,14 @@ class Convolutional(nn.Module):
 
     def __init__(self, size: int, hidden: int) -> None:
         super().__init__()
-        self.filters = nn.Parameter(torch.randn(2, WIDTH, size) / WIDTH**0.5)
-        self.feed_forward = FeedForward(3 * size, hidden)
+        self.month, self.week = nn.Conv1d(size, hidden, WIDTH), nn.Conv1d(size, hidden, WIDTH)
+        self.feed_forward = FeedForward(2 * hidden + size, hidden)
 
     def forward(self, window: Tensor) -> Tensor:
-        month, week = _pooled(window, self.filters[0]), _pooled(window[:, -WEEK:], self.filters[1])
-        return self.feed_forward(torch.cat([month, week, window[:, -1]], 1)[:, None])  # V = (Vˡ, Vᵐ, Vˢ)
-
-
-def _pooled(days: Tensor, filters: Tensor) -> Tensor:
-    """V = max_j W1ᵀ U[j : j + 3], for each dimension: (n, days, size) to (n, size)."""
-    steps = days.shape[1] - WIDTH + 1
-    return torch.stack([days[:, i : i + steps] * filters[i] for i in range(WIDTH)]).sum(0).max(1).values
+        # V = max_j W1ᵀ U[j : j + 3], for each filter: (n, days, size) to (n, hidden)
+        month = self.month(window.mT).max(2).values
+        week = self.week(window[:, -WEEK:].mT).max(2).values
+        return self.feed_forward(torch.cat([month, week, window[:, -1]], 1)[:, None])  # (Vˡ, Vᵐ, Vˢ)
 
 
 class Standardised(nn.Module):

@@ -87,9 +87,7 @@ def fit_ntn(
 
     # Under plain gradient descent, a decay of 2λ is the gradient of λ‖Φ‖².
     optimizer = torch.optim.SGD(network.parameters(), LEARNING_RATE, weight_decay=2 * L2, fused=True)
-    return (
-        {"curve.train": np.zeros(0)} | minimise(network, optimizer, losses, settings.passes) | words.weights()
-    )
+    return {"curve.train": np.zeros(0)} | minimise(network, optimizer, losses, settings.passes) | words.weights()
 
 
 @torch.no_grad()
