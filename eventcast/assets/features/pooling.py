@@ -5,37 +5,49 @@ import polars as pl
 
 from eventcast.assets.checkpoint import load
 from eventcast.assets.study import Study
+from eventcast.assets.warehouse import Connection
 from eventcast.models.panel import Input
 from eventcast.models.words import WordVectors, headline_words, tweet_words
 
-QUERIES = {
+# Each text and target that sees it, with the `key` to its vector. Vectors are costly to carry through a join.
+LINKS = {
     "event": """
-        SELECT session, ticker, headline_id AS id, vector FROM (FROM mentions WHERE {0})
+        SELECT session, ticker, headline_id AS id, events.id AS key FROM (FROM mentions WHERE {0})
         JOIN (FROM events WHERE {0}) events USING (headline_id, session)
-        JOIN (SELECT event_id, vector FROM event_embeddings WHERE {0}) ON event_id = events.id
-        ORDER BY session, ticker, event_id
     """,
     "word": """
-        SELECT session, ticker, id, text FROM (FROM headlines WHERE {0})
-        JOIN (SELECT headline_id AS id, ticker FROM mentions WHERE {0}) USING (id) ORDER BY ALL
+        SELECT session, ticker, id, text AS key FROM (FROM headlines WHERE {0})
+        JOIN (SELECT headline_id AS id, ticker FROM mentions WHERE {0}) USING (id)
     """,
-    "tweet": "SELECT session, ticker, id, text FROM tweets WHERE {0} ORDER BY ALL",
+    "tweet": "SELECT session, ticker, id, text AS key FROM tweets WHERE {0}",
 }
 
 
 def text_vectors(study: Study, kind: Input, condition: str) -> tuple[pl.DataFrame, np.ndarray]:
     """The `session, ticker, id` of each text in the sessions that meet `condition`, in that order, and its vector."""
-    rows = study.warehouse.read(QUERIES[kind].format(condition))
-    if kind == "event":
-        size = study.warehouse.read("SELECT len(vector) FROM event_embeddings LIMIT 1").item()
-        vectors = matrix(rows["vector"], size)
-    elif kind == "word":
+    with study.warehouse.reading() as connection:
+        links = connection.sql(LINKS[kind].format(condition)).pl().sort(pl.all())
+        if kind == "event":
+            keys, vectors = _event_vectors(connection, condition)
+        else:
+            keys = links["key"].unique()
+            vectors = _word_vectors(study, kind, keys)
+    links = links.join(keys.to_frame("key").with_row_index(), "key", maintain_order="left")
+    return links.select("session", "ticker", "id"), vectors[links["index"].to_numpy()]
+
+
+def _event_vectors(connection: Connection, condition: str) -> tuple[pl.Series, np.ndarray]:
+    [(size,)] = connection.sql("SELECT len(vector) FROM event_embeddings LIMIT 1").fetchall()
+    events = connection.sql(f"SELECT event_id, vector FROM event_embeddings WHERE {condition}").pl()
+    return events["event_id"], matrix(events["vector"], size)
+
+
+def _word_vectors(study: Study, kind: Input, texts: pl.Series) -> np.ndarray:
+    if kind == "word":
         words = WordVectors.restore(load(study, "word_vectors"))
-        vectors = words.sum(rows.select(headline_words(pl.col("text"))).to_series())
-    else:
-        words = WordVectors.restore(load(study, "tweet_word_vectors"))
-        vectors = words.mean(rows.select(tweet_words(pl.col("text"))).to_series())
-    return rows.select("session", "ticker", "id"), vectors
+        return words.sum(pl.select(headline_words(pl.lit(texts))).to_series())
+    words = WordVectors.restore(load(study, "tweet_word_vectors"))
+    return words.mean(pl.select(tweet_words(pl.lit(texts))).to_series())
 
 
 def pool(kind: Input, vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -46,9 +58,7 @@ def pool(kind: Input, vectors: np.ndarray, counts: np.ndarray) -> np.ndarray:
         starts = (np.cumsum(counts) - counts)[filled]
         mean = np.add.reduceat(vectors, starts) / counts[filled, None]
         if kind == "tweet":
-            mean = np.hstack(
-                [np.maximum.reduceat(vectors, starts), mean, np.minimum.reduceat(vectors, starts)]
-            )
+            mean = np.hstack([np.maximum.reduceat(vectors, starts), mean, np.minimum.reduceat(vectors, starts)])
         pooled[filled] = mean
     return pooled
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+import polars as pl
+
 from eventcast.assets.asset import (
     ALL_ROWS,
     BY_SESSION,
@@ -42,9 +44,7 @@ class RawText(Asset):
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         shared = fingerprint(company_names(plan.study), plan.settings.market, self.rules(plan.study))
         days = plan.text_days
-        return {
-            Piece(day): fingerprint(day, days.get((str(self.text), day)), shared) for day in plan.sessions
-        }
+        return {Piece(day): fingerprint(day, days.get((str(self.text), day)), shared) for day in plan.sessions}
 
     def rules(self, study: Study) -> object:
         """The settings that decide which texts count."""
@@ -63,13 +63,16 @@ class RawHeadlines(RawText):
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         names = company_names(plan.study)
         for chunk in plan.chunks(pieces, "headlines"):
-            headlines = plan.study.warehouse.read(f"""
-                SELECT (md5_number_lower(session || text) >> 1)::BIGINT AS id, session, text, min(known_at) AS known_at,
-                    arg_min(source, (known_at, source)) AS source, arg_min(timed, (known_at, source)) AS timed,
-                    flatten(list(tickers)) AS tickers
+            copies = plan.study.warehouse.read(f"""
+                SELECT (md5_number_lower(session || text) >> 1)::BIGINT AS id, session, text, known_at, source, timed,
+                    tickers
                 FROM source_texts WHERE kind = 'headlines' AND {of_sessions(chunk)}
-                GROUP BY session, text ORDER BY known_at, id
             """)
+            headlines = (
+                copies.sort("known_at", "id", "source", "timed")
+                .group_by("id", maintain_order=True)
+                .agg(pl.exclude("tickers").first(), pl.col("tickers").explode().drop_nulls())
+            )
             mentions = with_targets(headlines, names, plan.settings.market).select(
                 "session", "ticker", headline_id="id"
             )
@@ -147,9 +150,7 @@ class Returns(Asset):
         Check(
             "no_unadjusted_split",
             "No price halves or doubles overnight, as an unadjusted split makes it.",
-            lambda study, first, last: suspected_splits(
-                study.warehouse.read("FROM returns"), study.settings.targets
-            ),
+            lambda study, first, last: suspected_splits(study.warehouse.read("FROM returns"), study.settings.targets),
             blocking=False,
         ),
     )

@@ -21,7 +21,7 @@ FEW_REJECTS = 10  # so few never fail a run, unless they are all that a file has
 
 DAY_DIGESTS = """
 INSERT INTO source_days
-SELECT source, kind, session, count(*), sum(md5_number_lower(concat_ws('|', id, text, tickers, known_at)))
+SELECT source, kind, session, count(*), sum(hash(concat_ws('|', id, text, tickers, epoch_us(known_at))))
 FROM source_texts WHERE source = $source AND kind = $kind GROUP BY ALL
 """
 SOURCE = """
@@ -57,9 +57,7 @@ def units_of(study: Study, kinds: tuple[Kind, ...] = KINDS) -> list[Unit]:
                     settings.exchange,
                     settings.start,
                 )
-                signature = fingerprint(
-                    _file_states(path), how, settings.cutoff if kind != "prices" else None
-                )
+                signature = fingerprint(_file_states(path), how, settings.cutoff if kind != "prices" else None)
                 units[kind, name] = Unit(kind, path, source, name, signature, live=source.path is None)
     return list(units.values())
 
@@ -124,22 +122,16 @@ def _import(connection: Connection, study: Study, unit: Unit) -> None:
         rows, rejects = batch.rows, batch.rejects
         if unit.kind == "prices":
             days = calendar.days["session"]
-            closed = pl.col("session").is_between(days[0], days[-1]) & ~pl.col("session").is_in(
-                days.implode()
-            )
+            closed = pl.col("session").is_between(days[0], days[-1]) & ~pl.col("session").is_in(days.implode())
             reason = pl.format("{} is not a trading day on {}", "session", pl.lit(study.settings.exchange))
             rejects = pl.concat(
                 [rejects, rows.filter(closed).select("file", "line", reason=reason)], how="vertical_relaxed"
             )
-            rows = rows.filter(~closed).with_columns(
-                pl.col("ticker").str.to_uppercase(), source=origin["source"]
-            )
+            rows = rows.filter(~closed).with_columns(pl.col("ticker").str.to_uppercase(), source=origin["source"])
             insert(connection, "source_prices", rows)
         else:
             session = calendar.session_of(pl.col("known_at"))
-            insert(
-                connection, "source_texts", rows.drop("file", "line").with_columns(session=session, **origin)
-            )
+            insert(connection, "source_texts", rows.drop("file", "line").with_columns(session=session, **origin))
         insert(connection, "rejected_rows", rejects.with_columns(**origin))
         used, rejected = used + rows.height, rejected + rejects.height
     key = {"source": unit.name, "kind": unit.kind}

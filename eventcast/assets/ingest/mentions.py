@@ -8,9 +8,10 @@ from eventcast.errors import EventcastError
 
 # At the start of a headline, or in Title Case, a capital does not mark these common words as names.
 NOT_COMPANIES = (
-    r"(?i)\b(visa[ -](rules?|waivers?|free|bans?|restrictions?|requirements?|applica\w+|fraud|regime|polic\w+|curbs)"
+    r"(?i)(?-u:\b)("  # ASCII word ends: Unicode ones are many times slower on a text with an emoji
+    r"visa[ -](rules?|waivers?|free|bans?|restrictions?|requirements?|applica\w+|fraud|regime|polic\w+|curbs)"
     r"|(student|work|travel|tourist|entry|h-1b) visa|big apple|apache helicopters?|amazon (rainforest|river|jungle)"
-    r"|(price|inflation|growth|takeover) target|(trade|budget|wage|pay|output) gap)\b"
+    r"|(price|inflation|growth|takeover) target|(trade|budget|wage|pay|output) gap)(?-u:\b)"
 )
 
 
@@ -25,9 +26,7 @@ def company_names(study: Study) -> dict[str, list[str]]:
         if not {"ticker", "names"} <= set(table.columns):
             raise EventcastError(f"{path} needs the columns `ticker` and `names`, and has {table.columns}.")
         for ticker, listed in table.select("ticker", "names").drop_nulls().rows():
-            names.setdefault(ticker.strip().upper(), []).extend(
-                filter(None, map(str.strip, listed.split("|")))
-            )
+            names.setdefault(ticker.strip().upper(), []).extend(filter(None, map(str.strip, listed.split("|"))))
     return {ticker: names.get(ticker, [ticker] * (len(ticker) > 2)) for ticker in settings.targets}
 
 
@@ -47,11 +46,7 @@ def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str |
         ["found", "ticker"],
         orient="row",
     ).with_columns(found=_spaced(pl.col("found")))
-    plain = (
-        pl.col("text")
-        .str.replace_all(NOT_COMPANIES, " ")
-        .str.replace_all(r"\(([A-Z]+)(\.[A-Z]+)?\)", "$$${1}")
-    )
+    plain = pl.col("text").str.replace_all(NOT_COMPANIES, " ").str.replace_all(r"\(([A-Z]+)(\.[A-Z]+)?\)", "$$${1}")
     numbered = texts.with_row_index()
     tagged = pl.col("tickers").list.len() > 0
     found = _spaced(plain).str.extract_many(spellings["found"].unique().to_list(), overlapping=True)
@@ -65,10 +60,10 @@ def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str |
     ]
     if market:
         links.append(numbered.select("index", ticker=pl.lit(market)))
-    seen = pl.concat(links).filter(pl.col("ticker").is_in(list(names))).unique()
-    return numbered.join(seen, on="index").sort("index", "ticker").drop("index", "tickers")
+    seen = pl.concat(links).filter(pl.col("ticker").is_in(list(names))).unique().sort("index", "ticker")
+    return texts.drop("tickers")[seen["index"]].with_columns(seen["ticker"])
 
 
 def _spaced(text: pl.Expr) -> pl.Expr:
     """Words between single spaces, so that a substring match is a whole-word match."""
-    return (" " + text + " ").str.replace_all(r"[^\w$&]+", " ")
+    return (" " + text + " ").str.replace_all(r"[^\w$&]{2,}|[^\w$& ]", " ")  # lone spaces need no work

@@ -15,7 +15,7 @@ NOT_PLAIN = r"""[^ -~]|[&<]|  |^'|^b['"]"""  # any other text is clean as it sta
 ENTITY = r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});"
 BYTES_LITERAL = r"""^b('.*'|".*")$"""
 MARKUP = r"</?(?:a|b|i|u|p|br|em|strong|span|div|font)(?: [^<>]*)?/?>|\x1b\[[0-9;]*m"
-CASHTAG = r"\B\$[A-Za-z]{1,6}([.-][A-Za-z])?\b"
+CASHTAG = r"(?-u)\B\$[A-Za-z]{1,6}([.-][A-Za-z])?\b"
 
 
 def converter(
