@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import dagster as dg
+from dagster._core.instance.ref import InstanceRef
 
 from eventcast.assets import demo
 from eventcast.assets.study import Study
@@ -22,13 +23,12 @@ def definitions() -> dg.Definitions:
     return dg.Definitions.merge(backfill_definitions(study), daily_definitions(study))
 
 
-class StudyInstance(dg.DagsterInstance):
+class StudyInstance:
     """Named in `dagster.yaml`. Gives `dagster dev` the study's own instance in place of a temporary one."""
+
+    config_schema = staticmethod(dict)  # Dagster asks any instance class for these two
+    config_defaults = staticmethod(InstanceRef.config_defaults)
 
     def __new__(cls, **temporary: Any) -> Any:
         study = chosen_study()
         return open_instance(study.dagster_home, study.settings.postgres)
-
-    @classmethod
-    def config_schema(cls) -> dict[str, Any]:
-        return {}
