@@ -61,18 +61,22 @@ def backfill(instance: dg.DagsterInstance, length: int, days: dg.PartitionsDefin
     return seconds(lambda: dg.materialize(assets, instance=instance, tags=tags, run_config=QUIET))
 
 
+def stock_backfill(length: int, partitions: int) -> float:
+    with (
+        tempfile.TemporaryDirectory() as home,
+        mock.patch.dict(os.environ, DAGSTER_EVENT_BATCH_SIZE="0"),
+        dg.DagsterInstance.local_temp(home, {"telemetry": {"enabled": False}}) as stock,
+    ):
+        return backfill(stock, length, trading_days(partitions))
+
+
 def main() -> None:
     warnings.simplefilter("ignore", dg.BetaWarning)
     days = trading_days(1_800)
-    with tempfile.TemporaryDirectory() as stock_home, tempfile.TemporaryDirectory() as home:
-        with open_instance(Path(home), None) as instance:
-            backfill(instance, 1, trading_days(2))  # Dagster's late imports count for neither side
-            one, seven = backfill(instance, 1, days), backfill(instance, 7, days)
-        with (
-            mock.patch.dict(os.environ, DAGSTER_EVENT_BATCH_SIZE="0"),
-            dg.DagsterInstance.local_temp(stock_home, {"telemetry": {"enabled": False}}) as stock,
-        ):
-            show_ratio("Dagster's bookkeeping, 1 asset of 1,800 partitions", backfill(stock, 1, days), one)
+    with tempfile.TemporaryDirectory() as home, open_instance(Path(home), None) as instance:
+        backfill(instance, 1, trading_days(2))  # Dagster's late imports count for neither side
+        one, seven = backfill(instance, 1, days), backfill(instance, 7, days)
+    show_ratio("Dagster's bookkeeping, 1 asset of 1,800 partitions", stock_backfill(1, 1_800), one)
     print(f"{'Dagster bookkeeping, 7 assets of 1,800 partitions':<86}ours {seven:8.3f} s")
 
 

@@ -63,8 +63,7 @@ def history_in(instance):
         entry = instance.get_asset_records([key])[0].asset_entry
         found[key] = {
             "records": [
-                (runs.index(each.run_id), each.partition_key, each.asset_materialization.metadata)
-                for each in records
+                (runs.index(each.run_id), each.partition_key, each.asset_materialization.metadata) for each in records
             ],
             "latest": (entry.last_materialization_record == records[0], runs.index(entry.last_run_id)),
             "status": instance.get_status_by_partition(key, KEYS, DAYS),

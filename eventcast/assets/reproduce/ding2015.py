@@ -37,16 +37,10 @@ DEV, TEST = pl.col("span") == "dev", pl.col("span") == "test"
 def sections(study: Study, seeds: int) -> list[Section]:
     settings = study.settings
     if not settings.headlines or not settings.market or len(settings.targets) < 2:
-        raise EventcastError(
-            "ding2015 needs [[headlines]], a `market` target for the index, and some stocks."
-        )
+        raise EventcastError("ding2015 needs [[headlines]], a `market` target for the index, and some stocks.")
     split, goal = split_of(study, SPLIT, (8, 1, 1)), "daily_event_tensors"
-    skip_gram, random = (
-        settings.ntn.model_copy(update={"word_vectors": kind}) for kind in ("skip_gram", "random")
-    )
-    protocol = Protocol.of(
-        study, "ding2015", split, seeds, goal, extractor="reverb", encoder="ntn", ntn=skip_gram
-    )
+    skip_gram, random = (settings.ntn.model_copy(update={"word_vectors": kind}) for kind in ("skip_gram", "random"))
+    protocol = Protocol.of(study, "ding2015", split, seeds, goal, extractor="reverb", encoder="ntn", ntn=skip_gram)
     untrained = Protocol.of(protocol.study, "ding2015-random", split, seeds, goal, ntn=random)
     is_index = protocol.examples.stock == settings.targets.index(settings.market)
     of_index = protocol.examples[is_index]
@@ -71,9 +65,7 @@ def sections(study: Study, seeds: int) -> list[Section]:
         Section(
             "Accuracy",
             [
-                comparison(
-                    "The index, dev days", index.filter(DEV), INDEX_DEV, "Early stopping saw these days."
-                ),
+                comparison("The index, dev days", index.filter(DEV), INDEX_DEV, "Early stopping saw these days."),
                 comparison("The index, test days", index.filter(TEST), INDEX_TEST),
                 comparison("Single stocks, test days", stocks.filter(TEST), STOCKS_TEST),
             ],
@@ -90,9 +82,7 @@ def _other_clocks(protocol: Protocol, examples: Examples) -> list[pl.DataFrame]:
     cutoffs = study.calendar.days.filter(pl.col("session").is_in(protocol.sessions))["cutoff"]
     hour = study.settings.cutoff.hour + study.settings.cutoff.minute / 60
     clocks = {"bow_svm, text to the day before": -hour, "LEAK: bow_svm, text of the same day": 24 - hour}
-    fits = protocol.fit(
-        (("bow_svm", with_later_cutoff(panel, cutoffs, hours)) for hours in clocks.values()), examples
-    )
+    fits = protocol.fit((("bow_svm", with_later_cutoff(panel, cutoffs, hours)) for hours in clocks.values()), examples)
     return [named(forecasts, name) for name, (_, forecasts) in zip(clocks, fits, strict=True)]
 
 
@@ -105,10 +95,7 @@ def _by_news(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
         .sort("headlines", "ticker", descending=True)
         for model in STOCKS_TEST
     }
-    traces = [
-        dots(model, rows["ticker"], rows["accuracy"], rows["low"], rows["high"])
-        for model, rows in each.items()
-    ]
+    traces = [dots(model, rows["ticker"], rows["accuracy"], rows["low"], rows["high"]) for model, rows in each.items()]
     shown = each["eb_cnn"].select(
         Stock="ticker",
         Headlines="headlines",
@@ -125,12 +112,8 @@ def _by_news(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
 def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
     stocks = forecasts["ticker"].n_unique()
     prices = protocol.study.warehouse.read("FROM prices")
-    dev, test = (
-        offers(forecasts.filter(span, seed=0), prices, free_of_costs("ding")) for span in (DEV, TEST)
-    )
-    profits = (
-        paper_trades(protocol, forecasts.filter(TEST), "ding").group_by("model").agg(pl.col("profit").sum())
-    )
+    dev, test = (offers(forecasts.filter(span, seed=0), prices, free_of_costs("ding")) for span in (DEV, TEST))
+    profits = paper_trades(protocol, forecasts.filter(TEST), "ding").group_by("model").agg(pl.col("profit").sum())
     rows = []
     for model, profit in profits.sort("model").rows():
         first = take(test.filter(model=model), 0.5)
@@ -162,16 +145,16 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
 def _neighbours(study: Study) -> Table:
     events = study.warehouse.read(
         """
-        SELECT concat_ws(' / ', actor, action, object) AS event, any_value(vector) AS vector
-        FROM events JOIN event_embeddings ON id = event_id WHERE object != ''
-        GROUP BY ALL ORDER BY md5(event) LIMIT 100000
+        SELECT event, vector FROM event_embeddings JOIN (
+            SELECT concat_ws(' / ', actor, action, object) AS event, min(id) AS event_id
+            FROM events WHERE object != '' GROUP BY 1 ORDER BY event_id LIMIT 100000
+        ) USING (event_id) ORDER BY event_id
         """
     )
     vectors = matrix(events["vector"], study.settings.ntn.dimensions)
     vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
     nearest = [
-        next(other for other in np.argsort(-row) if other != own)
-        for own, row in enumerate(vectors[:12] @ vectors.T)
+        next(other for other in np.argsort(-row) if other != own) for own, row in enumerate(vectors[:12] @ vectors.T)
     ]
     shown = pl.DataFrame({"Event": events["event"][: len(nearest)], "Nearest": events["event"][nearest]})
     return table(shown, title="Nearest neighbours of events drawn at random")

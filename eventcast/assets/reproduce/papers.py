@@ -16,7 +16,5 @@ def reproduce(study: Study, name: str, seeds: int) -> Reproduction:
         raise EventcastError(f"There is no paper {name!r}. {nearest(name, PAPERS)}")
     result = Reproduction(PAPERS[name].sections(study, seeds), study.reports / f"{name}.html")
     with replacing(result.page) as draft:
-        draft.write_text(
-            render(f"Reproducing {name}", result.sections, str(PAPERS[name].__doc__)), encoding="utf-8"
-        )
+        draft.write_text(render(f"Reproducing {name}", result.sections, str(PAPERS[name].__doc__)), encoding="utf-8")
     return result

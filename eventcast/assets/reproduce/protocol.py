@@ -30,9 +30,7 @@ class Split:
     end: date
 
     def __str__(self) -> str:
-        return (
-            f"Training from {self.start}, dev from {self.dev_from}, test from {self.test_from} to {self.end}."
-        )
+        return f"Training from {self.start}, dev from {self.dev_from}, test from {self.test_from} to {self.end}."
 
 
 @dataclass(frozen=True)
@@ -61,9 +59,7 @@ class Protocol:
     def panel(self, model: str) -> Panel:
         return load_panel(self.study, self.sessions, self.study.inputs(model))
 
-    def forecasts(
-        self, models: Iterable[str], fitted_on: Examples | None = None, **training: int
-    ) -> pl.DataFrame:
+    def forecasts(self, models: Iterable[str], fitted_on: Examples | None = None, **training: int) -> pl.DataFrame:
         """Each model's and seed's forecasts for the dev and test days, with `span` and `move`."""
         fits = self.fit(((model, self.panel(model)) for model in models), fitted_on, **training)
         return pl.concat(forecasts for _, forecasts in fits)
@@ -87,9 +83,7 @@ class Protocol:
 
         def tasks() -> Iterator[tuple]:
             for model, panel in panels:
-                recipe = replace(
-                    Recipe.of(self.study, model), settings=settings.training.model_copy(update=training)
-                )
+                recipe = replace(Recipe.of(self.study, model), settings=settings.training.model_copy(update=training))
                 for seed in range(self.seeds if isinstance(recipe.model(), NeuralModel) else 1):
                     runs.append((model, seed))
                     yield replace(recipe, seed=seed), panel, train, dev, later

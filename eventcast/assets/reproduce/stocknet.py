@@ -28,9 +28,7 @@ def sections(study: Study, seeds: int) -> list[Section]:
     split = split_of(study, SPLIT_2017 if study.settings.start.year >= 2016 else SPLIT, (19, 2, 3))
     protocol = Protocol.of(study, "stocknet", split, seeds, wu2018.GOAL)
     moves = protocol.examples.move
-    forecasts = protocol.forecasts(
-        MODELS, protocol.examples[(moves <= SMALLEST_FALL) | (moves > SMALLEST_RISE)]
-    )
+    forecasts = protocol.forecasts(MODELS, protocol.examples[(moves <= SMALLEST_FALL) | (moves > SMALLEST_RISE)])
     test = forecasts.filter(wu2018.TEST)
     large = test.filter(~pl.col("move").is_between(SMALLEST_FALL, SMALLEST_RISE, closed="right"))
     rows = large.select("session", "ticker").n_unique()

@@ -67,13 +67,9 @@ def sections(study: Study, seeds: int) -> list[Section]:
     )
     return [
         Section("What differs from the paper", [Notice(differences)]),
-        Section(
-            "Accuracy", [comparison("Test days, mean over windows of 3 to 8 days", forecasts, PUBLISHED)]
-        ),
+        Section("Accuracy", [comparison("Test days, mean over windows of 3 to 8 days", forecasts, PUBLISHED)]),
         Section("Ablation", [_ablation(forecasts)]),
-        Section(
-            "Simulation", _simulation(protocol, usual.filter(pl.col("model").is_in(["da_rnn", "ch_rnn"])))
-        ),
+        Section("Simulation", _simulation(protocol, usual.filter(pl.col("model").is_in(["da_rnn", "ch_rnn"])))),
         Section("Attention", [_attention(protocol, weights, first_seed.filter(TEST))]),
         Section("The paper's two failures", [_failures(protocol, usual.filter(model="ch_rnn"))]),
     ]
@@ -97,16 +93,10 @@ def _ablation(forecasts: pl.DataFrame) -> Table:
 
 def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
     trades = paper_trades(protocol, forecasts, "wu")
-    daily = (
-        trades.group_by("model", "session")
-        .agg(pl.col("profit").sum() / pl.col("ticker").n_unique())
-        .sort(pl.all())
-    )
+    daily = trades.group_by("model", "session").agg(pl.col("profit").sum() / pl.col("ticker").n_unique()).sort(pl.all())
     traces = [line(rows["model"][0], rows["session"], rows["profit"]) for rows in daily.partition_by("model")]
     stocks = trades.pivot("model", index="ticker", values="profit", aggregate_function="sum").sort("ticker")
-    shown = stocks.select(
-        "da_rnn", "ch_rnn", Published=pl.col("ticker").replace_strict(PUBLISHED_PROFIT, default=None)
-    )
+    shown = stocks.select("da_rnn", "ch_rnn", Published=pl.col("ticker").replace_strict(PUBLISHED_PROFIT, default=None))
     return [
         figure("Mean profit a stock each day, before costs", traces, y_format=MONEY),
         table(
@@ -124,9 +114,7 @@ def _attention(protocol: Protocol, weights: Weights, forecasts: pl.DataFrame) ->
     row = Rows(np.array([day]), np.array([settings.targets.index(ticker)]))
     [attention] = ChRnn(settings.training, 0).attention(weights, protocol.panel("ch_rnn"), row)
     days = pl.DataFrame({"session": protocol.sessions[: day + 1][-len(attention) :], "weight": attention})
-    tweets = study.warehouse.read(
-        "FROM tweets WHERE ticker = $ticker ORDER BY known_at DESC, id", ticker=ticker
-    )
+    tweets = study.warehouse.read("FROM tweets WHERE ticker = $ticker ORDER BY known_at DESC, id", ticker=ticker)
     shown = days.join(tweets.group_by("session").head(3), on="session", how="left", maintain_order="left")
     return table(
         shown.select(Session="session", Attention="weight", Tweet="text"),

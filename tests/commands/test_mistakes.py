@@ -1,0 +1,55 @@
+from datetime import date
+
+import pytest
+
+import eventcast
+from eventcast import EventcastError
+from eventcast.assets.study import Study
+from tests.studies import cli
+
+MISTAKES = [
+    ({"modles": ["eb_cnn"]}, "unknown key `modles`. Did you mean 'models'"),
+    ({"training": {"epoch": 1}}, "unknown key `training.epoch`. Did you mean 'epochs'"),
+    ({"prices": [{"pth": "x"}]}, r"unknown key `prices\[1\].pth`. Did you mean 'path'"),
+    ({"prices": [{"path": "prices.csv", "seed": 1}]}, "Move `seed` above"),
+    ({"models": ["ebcnn"]}, "no model 'ebcnn'. Did you mean 'eb_cnn'"),
+    ({"label": "open"}, "`label`: .*open_to_close"),
+    ({"test_from": None}, "`test_from` is missing"),
+    ({"test_from": date(2011, 1, 3)}, "test_from must come after start"),
+    ({"test_from": date(2012, 1, 10)}, "Only 5 sessions"),
+    ({"test_from": date(2013, 6, 3), "end": None}, "data ends before test_from"),
+    ({"start": date(2031, 1, 2), "test_from": date(2032, 1, 2), "end": None}, "2031"),
+    ({"cutoff": "09:30"}, "not before XNYS's open"),
+    ({"exchange": "Narnia"}, "exchange 'Narnia'"),
+    ({"targets": ["NRVM"]}, "No prices for the target NRVM.*'NRVN'"),
+    ({"prices": [{"path": "price.csv"}]}, "price.csv"),
+    ({"companies": "firms.csv"}, "no file .*firms.csv"),
+    ({"models": ["ch_rnn"], "tweets": None}, r"ch_rnn reads tweets, and the study has no \[\[tweets\]\]"),
+    ({"start": date(2014, 1, 2), "test_from": date(2014, 6, 2), "end": date(2014, 12, 1)}, "No prices"),
+]
+
+
+@pytest.mark.parametrize(("change", "message"), MISTAKES)
+def test_a_wrong_setting_is_named_in_one_line(quick, change, message):
+    with pytest.raises(EventcastError, match=message) as caught:
+        quick.set(**change).run()
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(("span", "message"), [(("March",), "not a date"), (("2012-05-02", "2012-05-01"), "range")])
+def test_a_wrong_range_is_refused(quick, span, message):
+    with pytest.raises(EventcastError, match=message):
+        quick.run(*span)
+
+
+def test_the_command_line_shows_no_traceback(tmp_path):
+    done = cli("run", "--study", tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "eventcast init" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_settings_read_the_same_however_an_editor_saves_them(tmp_path, encoding):
+    path = eventcast.init(tmp_path)
+    path.write_text('title = "Actualités"\n' + path.read_text(), encoding=encoding, newline="\r\n")
+    assert Study.open(tmp_path).settings.title == "Actualités"
