@@ -1,7 +1,7 @@
 """Scores an event encoder on similarity sets. Without a folder, on the model-labelled dev sets.
 
-A line of `hard.txt` or `opposites.txt` has two similar events and then two unlike ones. A line of
-`transitive.txt` has two events and a rating. Fields are separated by `|`.
+A line of `transitive.txt` has two events and a rating. A line of any other `.txt` file has two similar
+events and then two unlike ones. Fields are separated by `|`.
 """
 
 import argparse

@@ -113,7 +113,7 @@ def _input_vectors(words: WordVectors, settings: Ntn, rng: np.random.Generator) 
 
 
 def _read(frames: Iterable[pl.DataFrame], words: WordVectors) -> list[csr_array]:
-    """Each role's word ids, (events, words): about 50 bytes an event, where its vectors take 1,200."""
+    """Each role's word ids, (events, words): about 40 bytes an event, where its vectors take 1,200."""
     parts = [[bags(words.words, pl.Series([]))] for _ in ROLES]
     for frame in frames:
         for part, tokens in zip(parts, frame.select(headline_words(pl.col(ROLES).cast(str))), strict=True):
