@@ -91,7 +91,7 @@ def main() -> None:
                 f"{name} epoch, {stocks} stocks, {days} days, window {window}",
                 partial(usual_epoch, model, panel, move > 0),
                 partial(model.fit, panel, train, train[:1]),
-                repeats=2 if stocks < 50 else 1,
+                repeats=3 if stocks < 50 else 1,
             )
 
 

@@ -42,19 +42,20 @@ class Attention(nn.Module):
 
 
 def stepper(cell: nn.LSTMCell) -> Callable[[Tensor, State], tuple[Tensor, Tensor]]:
-    """`cell` for inputs (size, B), with one product and one sigmoid for all four gates."""
+    """`cell` for inputs (size, B), with one sigmoid for all four gates."""
     doubled = cell.bias_ih.new_tensor([1, 1, 2, 1]).repeat_interleave(cell.hidden_size)[:, None]
-    first = doubled * torch.column_stack([cell.bias_ih + cell.bias_hh, cell.weight_ih])
-    later = torch.cat([first, doubled * cell.weight_hh], 1)
+    w_x, w_h, bias = (doubled * p for p in (cell.weight_ih, cell.weight_hh, (cell.bias_ih + cell.bias_hh)[:, None]))
+    minus_one = bias.new_tensor(-1)
 
     def step(x: Tensor, state: State) -> tuple[Tensor, Tensor]:
-        one = torch.ones_like(x[:1])
-        gates = first @ torch.cat([one, x]) if state is None else later @ torch.cat([one, x, state[0]])
-        enter, keep, candidate, emit = gates.sigmoid_().chunk(4)
-        c = enter * (2 * candidate - 1)
+        gates = torch.addmm(bias, w_x, x)
         if state is not None:
-            c = c.addcmul(keep, state[1])
-        return emit * (2 * (2 * c).sigmoid_() - 1), c
+            gates.addmm_(w_h, state[0])
+        enter, keep, candidate, emit = gates.sigmoid_().chunk(4)
+        c = enter * minus_one.add(candidate, alpha=2)
+        if state is not None:
+            c.addcmul_(keep, state[1])
+        return emit * minus_one.add((c + c).sigmoid_(), alpha=2), c
 
     return step
 
