@@ -95,7 +95,7 @@ class NeuralModel(Model):
 
         def losses() -> Iterator[Tensor]:
             # Whole days stay together, so that a network can share work between a day's stocks.
-            shuffled = train[np.argsort(order.permutation(panel.days)[train.day], kind="stable")]
+            shuffled = train[np.argsort(order.permutation(train.day.max() + 1)[train.day], kind="stable")]
             for batch in self._batches(shuffled):
                 yield loss(_forward(network, inputs, batch), batch)
 
