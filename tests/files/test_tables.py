@@ -107,6 +107,17 @@ def test_one_column_per_headline_gives_a_row_for_each(tmp_path):
     assert read_text(tmp_path, text).rows["text"].to_list() == ["Ford's up", "It's down", "Flat"]
 
 
+def test_a_python_bytes_literal_is_decoded(tmp_path):
+    rows = read_text(tmp_path, f"date,title\n2020-01-02,{'Cafés'.encode() + bytes([10, 92, 110])}\n").rows
+    assert rows["text"].item() == "Cafés \\n"
+
+
+def test_a_german_export_is_read(tmp_path):
+    text = 'sep=;\r\nDatum;Symbol;Eröffnung;Schlusskurs\r\n16.07.2013;="007";1.234,50;1.238,20\r\n'
+    rows = read_text(tmp_path, text).rows
+    assert rows.select("session", "ticker", "open", "close").rows() == [(date(2013, 7, 16), "007", 1234.5, 1238.2)]
+
+
 def test_text_is_plain(tmp_path):
     cells = ["S&amp;P <b>up</b>", "AT&T &notes P<E", "'=1+1", "Cafe\u0301\u00a0 now\x00", "<script>"]
     rows = read_text(tmp_path, "date,title\n" + "".join(f"2020-01-02,{cell}\n" for cell in cells)).rows

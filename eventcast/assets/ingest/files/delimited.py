@@ -79,8 +79,8 @@ def _escaped(text: str, separator: str, unfinished: bool = False) -> str:
     def escape(found: re.Match[str]) -> str:
         before, cut, cell = found.groups("")
         cell = cut[:-1] or cell.strip()
-        if len(cell) > 1 and cell[0] == cell[-1] == '"':
-            cell = re.sub(r'["\\]"', '"', cell[1:-1])
+        if wrapped := re.fullmatch(r'(?s)=?"(.*)"', cell):  # ="007" keeps a spreadsheet from making a number
+            cell = re.sub(r'["\\]"', '"', wrapped[1])
         return before + (cell and '"' + cell.replace('"', '""') + '"') + cut[-1:]
 
     return re.sub(f"(?s)({sound})(?:({cut_short})|({irregular}))", escape, text)

@@ -133,9 +133,9 @@ def _refuse_twins(header: Cells, roles: Roles, rows: list[Cells], unit: Path, op
 def _unrecognised(head: list[Cells], unit: Path, kind: Kind | None, options: ReadOptions) -> EventcastError:
     fullest = max(head[:10], key=lambda cells: sum(map(bool, cells)))
     shown = ", ".join(f"{position} {cell[:30]!r}" for position, cell in enumerate(fullest[:15], 1))
-    needed = "close" if kind == "prices" else "text"
+    needed, either = "close" if kind == "prices" else "text", "" if kind else " or a close"
     problem = f"columns = {options.columns} does not find" if options.columns else "no header names"
     return EventcastError(
-        f"{unit}: {problem} a date and a {needed} among {shown}. Give each column's name or position, "
+        f"{unit}: {problem} a date and a {needed}{either} among {shown}. Give each column's name or position, "
         f"such as columns = {{ticker = 1, date = 3, {needed} = 4}}."
     )

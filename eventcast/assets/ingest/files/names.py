@@ -9,20 +9,22 @@ from eventcast.assets.ingest.files.options import Kind
 _USUAL = {
     "time": """knownat publishedat published publishedtime publishtime timepublished publishedon pubtime
         publicationtime webpublicationdate providerpublishtime firstcreated versioncreated createdat
-        tweetcreatedat tweetcreated datetime timestamp created createdtime postedat posted time hour""",
+        tweetcreatedat tweetcreated datetime timestamp created createdtime postedat posted time hour
+        uhrzeit heure hora""",
     "date": """publisheddate publishdate datepublished publicationdate pubdate articledate newsdate postdate
         releasedate tweetdate createddate seendate date dates session tradedate tradingdate pricedate
         observationdate datadate dlycaldt dt ts day datum fecha t indexlevel0""",
     "zone": "timezone tz",
     "text": """headline headlines headlinetext newsheadline title titles articletitle newstitle webtitle
-        heading fulltext tweettext tweet tweets rawcontent text news content body message""",
+        heading fulltext tweettext tweet tweets rawcontent text news content body message schlagzeile titular""",
     "ticker": """ticker tickers symbol symbols tickersymbol stocksymbol stockticker stock stocks stockname
         tic sym relatedtickers related""",
     "id": "tweetid idstr id statusid",
-    "open": "open openprice openingprice opening pxopen o",
-    "high": "high highprice pxhigh h",
-    "low": "low lowprice pxlow l",
-    "close": "close closeprice closingprice closing closelast pxlast last lastprice price c",
+    "open": "open openprice openingprice opening pxopen o eröffnung erster ouverture apertura",
+    "high": "high highprice pxhigh h hoch plushaut máximo",
+    "low": "low lowprice pxlow l tief plusbas mínimo",
+    "close": """close closeprice closingprice closing closelast pxlast last lastprice price c schlusskurs schluss
+        zuletzt clôture dernier cierre último""",
     "adj_close": "adjclose adjustedclose closeadj closeadjusted adjcloseprice adjustedcloseprice adjusted",
 }
 PRICE_ROLES = ("open", "high", "low", "close", "adj_close")

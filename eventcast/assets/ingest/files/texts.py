@@ -14,6 +14,7 @@ LONGEST = {"headlines": 2_000, "tweets": 30_000}  # characters; X allows 25,000
 NOT_PLAIN = r"""[^ -~]|[&<]|  |^'|^b['"]"""  # any other text is clean as it stands
 ENTITY = r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});"
 BYTES_LITERAL = r"""^b('.*'|".*")$"""
+BYTE_ESCAPE = rb"""\\(x[0-9a-f]{2}|[nrt'"\\])"""
 MARKUP = r"</?(?:a|b|i|u|p|br|em|strong|span|div|font)(?: [^<>]*)?/?>|\x1b\[[0-9;]*m"
 CASHTAG = r"(?-u)\B\$[A-Za-z]{1,6}([.-][A-Za-z])?\b"
 
@@ -68,7 +69,8 @@ def _changed_where(texts: pl.Series, pattern: str, change: Callable[[pl.Series],
 
 def _unescape(text: str) -> str:
     if re.match(BYTES_LITERAL, text):
-        text = re.sub(r"""\\(['"])""", r"\1", text[2:-1])
+        raw = re.sub(BYTE_ESCAPE, lambda at: at[0].decode("unicode_escape").encode("latin-1"), text[2:-1].encode())
+        text = raw.decode(errors="ignore")
     return re.sub(ENTITY, lambda entity: html.unescape(entity[0]), text)
 
 
