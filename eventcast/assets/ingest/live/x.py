@@ -20,7 +20,7 @@ TWEETS = pl.Schema(
 RECENT = timedelta(days=7, hours=-1)  # the hour keeps a long search's start within X's seven days
 INDEXING = timedelta(seconds=30)  # X refuses to search the last few seconds
 COUNTED = timedelta(days=30)  # fits in one page of counts
-BACKFILL = timedelta(days=5)  # a shorter gap is a night or a long weekend, and not worth a paid count
+BACKFILL = timedelta(days=6)  # a shorter gap is a night or a long weekend, and not worth a paid count
 MOST_EMPTY_PAGES = 50
 
 
