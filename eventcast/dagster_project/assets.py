@@ -22,7 +22,7 @@ def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: 
         asset.name,
         deps=list(asset.needs(study)),
         description=getdoc(type(asset)),
-        group_name=type(asset).__module__.split(".")[-2],
+        group_name="study",  # the UI folds several groups into boxes that hide the assets
         partitions_def=days if asset.daily else None,
         skippable=True,
     )
@@ -41,7 +41,7 @@ def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: 
     )
     def compute(context: dg.AssetExecutionContext) -> Iterator:
         first, last = date.min, date.max
-        if asset.daily:
+        if asset.daily and (context.has_partition_key or context.has_partition_key_range):  # a lone check has none
             first, last = map(date.fromisoformat, context.partition_key_range)
         with study.lock():
             if spec.key in context.selected_asset_keys:

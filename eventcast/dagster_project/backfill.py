@@ -16,6 +16,7 @@ from eventcast.errors import EventcastError
 # The UI launches assets through the first job, by name, that has them all. The capital puts this one before
 # Dagster's own `__ASSET_JOB`, whose backfills are split into a run for each layer of the graph.
 JOB = "Backfill"
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}  # a run's log is in the UI
 
 # An asset that waits is skipped, and Dagster would warn of each check that it therefore did not run.
 logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
@@ -26,10 +27,13 @@ def backfill_definitions(study: Study, imported: bool = False) -> dg.Definitions
     executor = ExecutorResource(processes=settings.workers, scheduler=settings.scheduler)
     return dg.Definitions(
         assets=[define(study, asset, days, imported) for asset in graph.assets_of(study)],
-        jobs=[dg.define_asset_job(JOB, description="Any assets, over any range of trading days, in one run.")],
+        jobs=[
+            dg.define_asset_job(
+                JOB, config=QUIET, description="Any assets, over any range of trading days, in one run."
+            )
+        ],
         resources={"executor": executor, **source_resources(study)},
         executor=dg.in_process_executor,  # the warehouse takes one writer, and the heavy work has its own pool
-        loggers={"console": dg.colored_console_logger.configured({"log_level": "CRITICAL"})},  # the UI has the log
     )
 
 
@@ -39,6 +43,7 @@ def launch(study: Study, names: list[str], span: tuple[date, date] | None) -> No
     ends = zip(("start", "end"), span or (), strict=False)
     with open_instance(study.dagster_home, study.settings.postgres) as instance:
         result = job.execute_in_process(
+            run_config=QUIET,
             instance=instance,
             asset_selection=[dg.AssetKey(name) for name in names],
             tags={f"dagster/asset_partition_range_{end}": str(day) for end, day in ends},

@@ -10,6 +10,7 @@ from eventcast.assets.ingest.collection import collect, sources_of
 from eventcast.assets.ingest.importer import imported, units_of
 from eventcast.assets.progress import say
 from eventcast.assets.study import Study
+from eventcast.dagster_project.backfill import QUIET
 from eventcast.dagster_project.notify import update_and_notify
 from eventcast.errors import EventcastError
 
@@ -34,7 +35,7 @@ def daily_definitions(study: Study) -> dg.Definitions:
             say(f"eventcast: {' '.join(failures)}")
             raise dg.Failure(" ".join(failures))
 
-    @dg.job(name="Update", description="The same as `eventcast run`.")
+    @dg.job(name="Update", config=QUIET, description="The same as `eventcast run`.")
     def update_job() -> None:
         catch_up()
 

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from eventcast.assets.progress import say
 from eventcast.assets.study import Study
-from eventcast.dagster_project.backfill import JOB
 from eventcast.dagster_project.instance import configure
 from eventcast.errors import EventcastError
 
@@ -22,7 +21,7 @@ def serve(study: Study, port: int) -> NoReturn:
     configure(study.dagster_home, study.settings.postgres)
     os.environ.update(DAGSTER_HOME=str(study.dagster_home), EVENTCAST_STUDY=str(study.root))
     os.chdir(study.dagster_home)  # Dagster puts the current folder on the import path
-    say(f"Dagster is starting at http://{HOST}:{port}/locations/{MODULE}/jobs/{JOB}\nCtrl-C stops it.")
+    say(f"Dagster is starting at http://{HOST}:{port}/asset-groups\nCtrl-C stops it.")
     # `dagster dev` warns that `dg dev`, which is another package, supersedes it.
     python = [sys.executable, "-W", "ignore", "-m", "dagster"]
     options = ["--module-name", MODULE, "--host", HOST, "--port", str(port), "--log-level", "warning"]
