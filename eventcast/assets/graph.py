@@ -69,10 +69,15 @@ def needed(study: Study, goals: Iterable[str]) -> list[Asset]:
 
 
 def refresh(
-    study: Study, asset: Asset, workers: Workers, first: date = date.min, last: date = date.max
+    study: Study,
+    asset: Asset,
+    workers: Workers,
+    first: date = date.min,
+    last: date = date.max,
+    plan: Plan | None = None,
 ) -> Outcome:
     """Build the asset's stale pieces; for a daily asset, those from `first` to `last`."""
-    plan = plan_for(study)
+    plan = plan or plan_for(study)
     asked = plan.stale(asset.name, first, last)
     ready, outdated = plan.ready(asset.name, asked), plan.outdated(asset.name)
     if ready or outdated:
@@ -83,6 +88,7 @@ def refresh(
                 _write(connection, asset, built, plan.wanted(asset.name))
             outdated = []
         asset.tidy(study)
+        plan.written(asset.name)
     return Outcome(ready, sorted(set(asked) - set(ready)))
 
 

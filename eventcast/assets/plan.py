@@ -35,6 +35,12 @@ class Plan:
             self._stamps[name] = {Piece(*row[:2]): "lost" if row[:2] in lost else row[2] for row in rows}
         return self._stamps[name]
 
+    def written(self, name: str) -> None:
+        """Keeps the snapshot true after that asset's write, unless it changed the prices or returns."""
+        self._stamps.pop(name, None)
+        # What a daily asset wants follows from the sources alone, and takes longest to work out.
+        self._wanted = {each: pieces for each, pieces in self._wanted.items() if self.assets[each].daily}
+
     def stale(self, name: str, first: date = date.min, last: date = date.max) -> list[Piece]:
         """Pieces to build; for a daily asset, those from `first` to `last`."""
         stamps, daily = self.stamps(name), self.assets[name].daily

@@ -22,6 +22,8 @@ Connection = duckdb.DuckDBPyConnection
 MIGRATIONS = [Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")]
 LOCK_WAIT_SECONDS = 30.0
 
+_kept: dict[Path, list[Connection]] = {}  # see `Warehouse.kept_open`
+
 
 @dataclass(frozen=True)
 class Warehouse:
@@ -40,6 +42,8 @@ class Warehouse:
         if not self.path.exists():
             raise EventcastError(f"{self.path} does not exist yet. Make it with `eventcast run`.")
         with self._connect(read_only=True) as connection:
+            if _kept.get(self.path) == []:
+                _kept[self.path].append(duckdb.connect(self.path, read_only=True))
             if self._version(connection) == len(MIGRATIONS):
                 yield connection
                 return
@@ -53,6 +57,7 @@ class Warehouse:
         """All of the block's writes, or none. Creates and migrates the warehouse as needed."""
         if not self.path.exists():
             self._create()
+        self._let_go()
         with self._connect(read_only=False) as connection:
             connection.begin()
             version = self._version(connection)
@@ -61,6 +66,20 @@ class Warehouse:
                 connection.execute("UPDATE schema_version SET version = version + 1")
             yield connection
             connection.commit()
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For the study's one writer: reads between its writes share a loaded file, which makes them far cheaper."""
+        _kept[self.path] = []
+        try:
+            yield
+        finally:
+            self._let_go()
+            del _kept[self.path]
+
+    def _let_go(self) -> None:
+        while _kept.get(self.path):
+            _kept[self.path].pop().close()
 
     def copy_to(self, other: "Warehouse") -> None:
         with self.transaction():  # closing a writer folds the write-ahead log into the file

@@ -10,13 +10,14 @@ from eventcast.assets import graph
 from eventcast.assets.asset import Asset
 from eventcast.assets.ingest.collection import collect
 from eventcast.assets.ingest.importer import import_files
+from eventcast.assets.plan import Plan
 from eventcast.assets.study import Study
 from eventcast.dagster_project.metadata import describe
 from eventcast.dagster_project.resources import source_resources
 
 
-def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: bool) -> dg.AssetsDefinition:
-    """`imported` says that the caller has already collected and read the sources."""
+def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, plan: Plan | None) -> dg.AssetsDefinition:
+    """A caller that has already read the sources and made the returns gives a `plan` for all steps to share."""
     sources = source_resources(study, (asset.source,)) if asset.source else {}
     spec = dg.AssetSpec(
         asset.name,
@@ -45,9 +46,9 @@ def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, imported: 
             first, last = map(date.fromisoformat, context.partition_key_range)
         with study.lock():
             if spec.key in context.selected_asset_keys:
-                if asset.source and not imported:
+                if asset.source and not plan:
                     _take_in(context, study, list(sources))
-                outcome = graph.refresh(study, asset, context.resources.executor.workers(), first, last)
+                outcome = graph.refresh(study, asset, context.resources.executor.workers(), first, last, plan)
                 if outcome.waiting and (asset.daily or not graph.plan_for(study).stamps(asset.name)):
                     context.log.warning(f"{asset.name} waits for earlier sessions. Backfill from the study's start.")
                     return

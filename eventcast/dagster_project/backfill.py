@@ -6,6 +6,7 @@ from datetime import date
 import dagster as dg
 
 from eventcast.assets import graph
+from eventcast.assets.plan import Plan
 from eventcast.assets.study import Study
 from eventcast.dagster_project.assets import define
 from eventcast.dagster_project.instance import open_instance
@@ -22,11 +23,11 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}  # a run
 logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
 
 
-def backfill_definitions(study: Study, imported: bool = False) -> dg.Definitions:
+def backfill_definitions(study: Study, plan: Plan | None = None) -> dg.Definitions:
     days, settings = trading_days(study), study.settings
     executor = ExecutorResource(processes=settings.workers, scheduler=settings.scheduler)
     return dg.Definitions(
-        assets=[define(study, asset, days, imported) for asset in graph.assets_of(study)],
+        assets=[define(study, asset, days, plan) for asset in graph.assets_of(study)],
         jobs=[
             dg.define_asset_job(
                 JOB, config=QUIET, description="Any assets, over any range of trading days, in one run."
@@ -39,7 +40,7 @@ def backfill_definitions(study: Study, imported: bool = False) -> dg.Definitions
 
 def launch(study: Study, names: list[str], span: tuple[date, date] | None) -> None:
     """One run of these assets in this process, recorded in the study's Dagster instance."""
-    job = backfill_definitions(study, imported=True).resolve_job_def(JOB)
+    job = backfill_definitions(study, graph.plan_for(study)).resolve_job_def(JOB)
     ends = zip(("start", "end"), span or (), strict=False)
     with open_instance(study.dagster_home, study.settings.postgres) as instance:
         result = job.execute_in_process(

@@ -1,6 +1,7 @@
 """Dagster's web UI and daemon on one study, on loopback."""
 
 import os
+import signal
 import socket
 import sys
 from typing import NoReturn
@@ -22,6 +23,8 @@ def serve(study: Study, port: int) -> NoReturn:
     os.environ.update(DAGSTER_HOME=str(study.dagster_home), EVENTCAST_STUDY=str(study.root))
     os.chdir(study.dagster_home)  # Dagster puts the current folder on the import path
     say(f"Dagster is starting at http://{HOST}:{port}/asset-groups\nCtrl-C stops it.")
+    # Dagster treats SIGTERM as it does SIGINT, which a shell's background jobs ignore.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # `dagster dev` warns that `dg dev`, which is another package, supersedes it.
     python = [sys.executable, "-W", "ignore", "-m", "dagster"]
     options = ["--module-name", MODULE, "--host", HOST, "--port", str(port), "--log-level", "warning"]

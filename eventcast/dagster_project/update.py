@@ -26,7 +26,7 @@ class Update:
 
 
 def update(study: Study, first: date = date.min, last: date = date.max, goal: str = "report") -> Update:
-    with study.lock():
+    with study.lock(), study.warehouse.kept_open():
         failures = collect(sources_of(study))
         try:
             runs = _plan_runs(study, first, last, goal)
