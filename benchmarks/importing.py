@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def invent_vectors(study: Study) -> pd.DataFrame:
     }
     for kind, tables in rows.items():
 
-        def build(self, plan: Plan, pieces: list[Piece], workers: Workers, tables=tables) -> Iterator[Built]:
+        def build(self: Any, plan: Plan, pieces: list[Piece], _: Workers, tables: Any = tables) -> Iterator[Built]:
             yield Built(pieces, tables or {"checkpoints": self.save(plan, pieces[0], weights, {})})
 
         refresh(study, type(kind.__name__, (kind,), {"build": build})())

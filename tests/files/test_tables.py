@@ -125,7 +125,7 @@ def test_text_is_plain(tmp_path):
 
 
 def test_tickers_come_from_the_column_and_then_from_cashtags(tmp_path):
-    cells = ["t;F", "['BRK.B' 'F']", "NASDAQ:AAPL", "IBM US Equity", "nan"]
+    cells = ["t;F", "['BRK.B' 'F']", "NASDAQ:\uff21APL", "IBM US Equity", "nan"]
     text = "date,tweet,symbols\n" + "".join(f"2020-01-02,$ge $5 US$X $GE $brk.a.,{cell}\n" for cell in cells)
     listed = [["T", "F"], ["BRK.B", "F"], ["AAPL"], ["IBM"]]
     assert read_text(tmp_path, text).rows["tickers"].to_list() == [*listed, ["GE", "BRK.A"]]
@@ -193,7 +193,7 @@ def test_a_small_table_is_read_as_text(tmp_path):
 def test_a_change_of_encoding_deep_in_a_file_is_refused_with_the_setting(tmp_path, monkeypatch):
     monkeypatch.setattr(streams, "MB", 10)
     (tmp_path / "a.csv").write_bytes(b"date,title\n" + b"2020-01-02,News\n" * 20 + b"2020-01-02,Caf\xe9\n")
-    with pytest.raises(EventcastError, match='encoding = "cp1252"'):
+    with pytest.raises(EventcastError, match=r'after line 21\..*encoding = "cp1252"'):
         read_whole(tmp_path / "a.csv")
     assert read_whole(tmp_path / "a.csv", encoding="cp1252").rows["text"][-1] == "Café"
 

@@ -17,7 +17,8 @@ NOT_COMPANIES = (
 
 def company_names(study: Study) -> dict[str, list[str]]:
     """Each target's names. One that the companies file lacks goes by its ticker, if that is not a mere letter."""
-    settings, names = study.settings, {}
+    settings = study.settings
+    names: dict[str, list[str]] = {}
     if settings.companies:
         path = study.root / settings.companies
         if not path.is_file():

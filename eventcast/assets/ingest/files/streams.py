@@ -62,6 +62,8 @@ def blocks(path: Path, encoding: str | None) -> Iterator[str]:
                 number += 1
                 yield (block + rest).replace("\ufeff", "").removesuffix("\n") + "\n"
         except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                number += error.object.count(b"\n", 0, error.start)
             raise EventcastError(
                 f'{path} is not {encoding} after line {number}. Save it as UTF-8, or set encoding = "cp1252" '
                 "or whichever it has."

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from operator import itemgetter
 from pathlib import Path
 
 import polars as pl
@@ -20,7 +19,6 @@ from eventcast.errors import EventcastError
 BATCH = 50_000
 WORKBOOK_MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx or ods, and xls
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pl.exceptions.PolarsError)
-RAGGED = "{} fields where the table has {}"
 PLACE = {"file": pl.String, "line": pl.Int64, "reason": pl.String}
 
 
@@ -34,6 +32,8 @@ class Body:
 
 
 class RowTable:
+    """Records that all have the same cells."""
+
     def __init__(self, stream: Iterator[Record]) -> None:
         self._rest = (record for record in stream if "".join(record[2]).strip())
         self._first = list(islice(self._rest, HEAD))
@@ -42,18 +42,15 @@ class RowTable:
     def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
         """`file`, `line`, the `reason` if the record is malformed, and each column under its position."""
         schema = PLACE | dict.fromkeys(map(str, positions), pl.String)
-        pick = itemgetter(0, 1, 2, *(position + 3 for position in positions))
-        padding, stream = [""] * body.most, chain(self._first[body.start :], self._rest)
+        blank, stream = [""] * len(positions), chain(self._first[body.start :], self._rest)
         height = BATCH
         while height == BATCH:
             flat: list[object] = []  # a list of tuples would keep the garbage collector busy
             for file, line, cells in islice(stream, BATCH):
-                reason = None
                 if isinstance(cells, str):
-                    reason, cells = cells, []
-                elif "".join(cells[body.most :]).strip():
-                    reason = RAGGED.format(len(cells), body.most)
-                flat += pick((file, line, reason, *cells, *padding))
+                    flat += file, line, cells, *blank
+                else:
+                    flat += file, line, None, *map(cells.__getitem__, positions)
             height = len(flat) // len(schema)
             yield pl.DataFrame({name: flat[at :: len(schema)] for at, name in enumerate(schema)}, schema)
 
@@ -68,7 +65,7 @@ class CsvTable:
 
     def frames(self, body: Body, positions: list[int]) -> Iterator[pl.DataFrame]:
         ragged = (pl.col("width") < body.fewest) | (pl.col("filled") > body.most)
-        reason = pl.when(ragged).then(pl.format(RAGGED, "width", pl.lit(body.most)))
+        reason = pl.when(ragged).then(pl.format("{} fields where the table has {}", "width", pl.lit(body.most)))
         below_header = pl.col("line") > [0, *self._first][body.start]
         for frame in delimited.frames(self._blocks, self._separator, positions):
             yield frame.filter(below_header).with_columns(file=pl.lit(self._file), reason=reason)

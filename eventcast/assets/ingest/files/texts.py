@@ -77,6 +77,9 @@ def _unescape(text: str) -> str:
 def _listed(cell: pl.Expr) -> pl.Expr:
     """The tickers in `aapl`, `AAPL;MSFT`, `['AAPL', 'MSFT']`, `NASDAQ:AAPL` or `AAPL US Equity`."""
     bare = (
-        cell.fill_null("").str.to_uppercase().str.replace_all(r"^(NAN|NULL|NONE|#?N/A)$|[A-Z]+: ?| [A-Z]{2} EQUITY", "")
+        cell.fill_null("")
+        .str.normalize("NFKC")
+        .str.to_uppercase()
+        .str.replace_all(r"^(NAN|NULL|NONE|#?N/A)$|[A-Z]+: ?| [A-Z]{2} EQUITY", "")
     )
-    return bare.str.extract_all(r"[A-Z0-9^][A-Z0-9.=&_-]*")
+    return bare.str.extract_all(r"[\p{L}0-9^][\w.=&-]*")
