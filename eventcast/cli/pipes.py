@@ -74,6 +74,7 @@ def inspect(
             rows = batch.rows.drop("file", "line").with_columns(pl.col(pl.List(pl.String)).list.join(" "))
             rows = rows.rename({"tickers": "ticker"}, strict=False)
             sys.stdout.buffer.write(rows.write_csv(include_header=not batches, datetime_format="%+").encode())
+            sys.stdout.flush()
             for name, line, reason in batch.rejects.rows():
                 say(f"rejected: {name} line {line}: {reason}")
             used, rejected, batches = used + rows.height, rejected + batch.rejects.height, batches + 1

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from eventcast.models.model import Weights
 
 WORD = r"[\p{L}\p{N}]+(?:[&.'][\p{L}\p{N}]+)*"  # keeps at&t, u.s and o'neil whole
-CASHTAG = r"\$[a-z]+(?:[.-][a-z]\b)?"
+CASHTAG = r"\$[a-z]+(?:[.-][a-z](?-u:\b))?"
 ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'", "&apos;": "'", "&nbsp;": " "}
 
 MOST_WORDS = 100_000
@@ -30,8 +30,8 @@ def tweet_words(text: pl.Expr) -> pl.Expr:
     text = (
         text.str.to_lowercase()
         .str.replace_many(ENTITIES)
-        .str.replace_all(r"(?:https?://|\bwww\.)\S+", " <url> ")
-        .str.replace_all(r"\B@\w+|\bat_user\b", " <user> ")
+        .str.replace_all(r"(?:https?://|(?-u:\b)www\.)\S+", " <url> ")
+        .str.replace_all(r"(?-u:\B)@\w+|(?-u:\b)at_user(?-u:\b)", " <user> ")
     )
     return _simplified(text).str.extract_all(rf"<url>|<user>|{CASHTAG}|{WORD}|\p{{Extended_Pictographic}}")
 
@@ -41,8 +41,8 @@ def _simplified(text: pl.Expr) -> pl.Expr:
         text.fill_null("")
         .str.replace_all("\N{RIGHT SINGLE QUOTATION MARK}", "'", literal=True)
         .str.replace_many({"won't": "will not", "can't": "can not", "n't": " not"})
-        .str.replace_all(r"'s\b", "")
-        .str.replace_all(r"\b\d+(?:[.,]\d+)*\b", "0")
+        .str.replace_all(r"'s(?-u:\b)", "")
+        .str.replace_all(r"(?-u:\b)\d+(?:[.,]\d+)*(?-u:\b)", "0")
     )
 
 

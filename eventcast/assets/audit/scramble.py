@@ -15,12 +15,14 @@ TOLERANCE = 1e-5  # float32 sums depend a little on what shares their batch
 # Each later text takes the wording and tickers of an earlier one. Each later bar is scaled at random.
 SCRAMBLE = """
 CREATE TEMP TABLE earlier AS
-SELECT kind, text, tickers, row_number() OVER (PARTITION BY kind ORDER BY hash(text)) - 1 AS place,
-    count(*) OVER (PARTITION BY kind) AS places
-FROM source_texts WHERE session <= '{day}' QUALIFY place < 10000;
-UPDATE source_texts SET text = earlier.text, tickers = earlier.tickers FROM earlier
-WHERE session > '{day}' AND earlier.kind = source_texts.kind
-    AND place = hash(source_texts.text, known_at) % least(places, 10000);
+SELECT kind, text, tickers, row_number() OVER (PARTITION BY kind) - 1 AS place
+FROM (FROM source_texts WHERE session <= '{day}') USING SAMPLE 10000 (reservoir, 0);
+CREATE TEMP TABLE later AS
+SELECT source_texts.rowid AS row, kind, hash(text, known_at) % places AS place
+FROM source_texts JOIN (SELECT kind, count(*) AS places FROM earlier GROUP BY kind) USING (kind)
+WHERE session > '{day}' AND session <= '{end}';
+UPDATE source_texts SET text = earlier.text, tickers = earlier.tickers
+FROM later JOIN earlier USING (kind, place) WHERE source_texts.rowid = later.row;
 UPDATE source_prices SET open = open * (0.9 + hash(ticker, session, 1) % 200 / 1000),
     close = close * (0.9 + hash(ticker, session) % 200 / 1000),
     adj_close = adj_close * (0.9 + hash(ticker, session) % 200 / 1000)
@@ -37,7 +39,7 @@ def moved_by_the_future(study: Study) -> tuple[date, pl.DataFrame]:
     with TemporaryDirectory(dir=study.home, prefix=".audit-") as home:
         scrambled = study.variant(Path(home), end=fold[-1])
         with scrambled.warehouse.transaction() as connection:
-            connection.execute((SCRAMBLE + FORGET).format(day=day))
+            connection.execute((SCRAMBLE + FORGET).format(day=day, end=fold[-1]))
         graph.build(scrambled, "forecasts")
         honest, again = (
             each.warehouse.read("FROM forecasts WHERE session <= $day", day=day)

@@ -4,9 +4,9 @@ import polars as pl
 
 from eventcast.assets.settings import TweetText
 
-CASHTAG = r"\$[A-Za-z]{1,5}\b"
+CASHTAG = r"\$[A-Za-z]{1,5}(?-u:\b)"
 THE_PAST = (
-    r"(?i)\b(years? ago|months ago|on this day|this day in|throwback|flashback|back in (19|20)\d\d)\b|#tbt\b"
+    r"(?i)(?-u:\b)(years? ago|months ago|on this day|this day in|throwback|flashback|back in (19|20)\d\d)(?-u:\b)|#tbt(?-u:\b)"
 )
 
 
@@ -17,7 +17,7 @@ def countable(tweets: pl.DataFrame, settings: TweetText) -> pl.DataFrame:
         tags = text.str.to_uppercase().str.extract_all(CASHTAG).list.n_unique()
         tweets = tweets.filter(tags <= settings.most_cashtags)
     if settings.skip_old_events:
-        years = text.str.extract_all(r"\b(19[5-9]|20\d)\d\b").cast(pl.List(pl.Int32))
+        years = text.str.extract_all(r"(?-u:\b)(19[5-9]|20\d)\d(?-u:\b)").cast(pl.List(pl.Int32))
         only_old_years = (years.list.max() < pl.col("session").dt.year() - 1).fill_null(False)
         tweets = tweets.filter(~(only_old_years | text.str.contains(THE_PAST)))
     return tweets
