@@ -89,8 +89,8 @@ class Warehouse:
 
     def _create(self) -> None:
         # DuckDB cannot reopen a file whose first write was cut short, so it appears only when whole.
-        with replacing(self.path) as draft, closing(duckdb.connect(draft)) as connection:
-            connection.execute("CREATE TABLE schema_version AS SELECT 0 AS version")
+        with replacing(self.path) as draft, Warehouse(draft)._connect(read_only=False) as connection:
+            connection.execute("CREATE TABLE schema_version AS SELECT 0 AS version; CHECKPOINT")
 
     def _version(self, connection: Connection) -> int:
         [(version,)] = connection.execute("SELECT version FROM schema_version").fetchall()

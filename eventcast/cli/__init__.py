@@ -15,5 +15,9 @@ def main() -> None:
         os.dup2(
             os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
         )  # the reader, such as `head`, has enough
+    except SystemExit as ended:
+        if ended.code == 130:  # Typer's answer to Ctrl-C
+            print("eventcast: stopped. Finished work is kept.", file=sys.stderr)
+        raise
     except (EventcastError, OSError) as error:
         sys.exit(f"eventcast: {error}")

@@ -4,6 +4,8 @@ import logging
 from datetime import date
 
 import dagster as dg
+from dagster._core.errors import DagsterExecutionInterruptedError
+from sqlalchemy.exc import OperationalError
 
 from eventcast.assets import graph
 from eventcast.assets.plan import Plan
@@ -21,6 +23,7 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}  # a run
 
 # An asset that waits is skipped, and Dagster would warn of each check that it therefore did not run.
 logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
+logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)  # it logs a traceback for a Ctrl-C that meets it
 
 
 def backfill_definitions(study: Study, plan: Plan | None = None) -> dg.Definitions:
@@ -42,12 +45,17 @@ def launch(study: Study, names: list[str], span: tuple[date, date] | None) -> No
     """One run of these assets in this process, recorded in the study's Dagster instance."""
     job = backfill_definitions(study, graph.plan_for(study)).resolve_job_def(JOB)
     ends = zip(("start", "end"), span or (), strict=False)
-    with open_instance(study.dagster_home, study.settings.postgres) as instance:
-        result = job.execute_in_process(
-            run_config=QUIET,
-            instance=instance,
-            asset_selection=[dg.AssetKey(name) for name in names],
-            tags={f"dagster/asset_partition_range_{end}": str(day) for end, day in ends},
-        )
+    try:
+        with open_instance(study.dagster_home, study.settings.postgres) as instance:
+            result = job.execute_in_process(
+                run_config=QUIET,
+                instance=instance,
+                asset_selection=[dg.AssetKey(name) for name in names],
+                tags={f"dagster/asset_partition_range_{end}": str(day) for end, day in ends},
+            )
+    except DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except OperationalError as error:
+        raise EventcastError(f"Dagster cannot keep its records ({error.orig}). Is the disk full?") from error
     if not result.success:
         raise EventcastError("The run was stopped. The next one carries on from there.")
