@@ -13,13 +13,19 @@ Extractor = Literal["tagger", "reverb"]
 
 def extract(texts: Sequence[str], extractor: Extractor) -> list[list[Event]]:
     """Each text's events. They do not depend on the other texts."""
-    from eventcast.assets.events.reverb import find_events
+    headlines = [Headline.read(text) for text in texts]
+    if extractor == "reverb":
+        from eventcast.assets.events.reverb import find_events
 
-    return find_events([Headline.read(text) for text in texts])
+        return find_events(headlines)
+    from eventcast.assets.events.tagger.tagging import shipped_tagger
+
+    return shipped_tagger().find_events(headlines)
 
 
 def prepare(extractor: Extractor) -> None:
     """Download what the extractor needs, so that worker processes find it in place."""
-    from eventcast.assets.events.parser_model import parser_folder
+    if extractor == "reverb":
+        from eventcast.assets.events.parser_model import parser_folder
 
-    parser_folder()
+        parser_folder()

@@ -10,18 +10,18 @@ Spans = tuple[range, range, range]  # the words of an actor, an action and an ob
 
 # The desk's routing labels, which can be stacked: "RPT-UPDATE 2-".
 WIRE_PREFIXES = re.compile(
-    r"""^(?:\s*(?:
+    r"""^(?:
+        (?!(?-i:\w[a-z]+-\w))  # "Feature-phone sales" has no label
         (?:UPDATE|WRAPUP|RPT|REFILE|CORRECTED|CORRECTION|OFFICIAL|EXCLUSIVE|BRIEF|TEXT|TABLE|PREVIEW|ANALYSIS
           |INTERVIEW|FEATURE|INSIGHT|COLUMN|POLL|FACTBOX|TIMELINE|DEALTALK|HIGHLIGHTS|REG)
-        \s*\d*\s*(?:-+|:)
-    ))+""",
+        \s?\d*\s?(?:-+|:)\s?
+    )+""",
     re.VERBOSE | re.IGNORECASE,
 )
 WORD = re.compile(
     r"""<[\w.=^]+>                                  # an instrument code: <AAPL.O>
       | (?:[a-z]\.){2,}                             # U.S.
       | (?:inc|corp|co|ltd|st|jr|mr|dr|no|vs)\.(?!\.)
-      | \w+(?=n't\b) | n't\b
       | (?<=[\w.])'(?:s|re|ll|ve|d|m)\b
       | [$£€]?\w+(?:(?:[&.]|(?<=\d)[,:/](?=\d)|'(?!(?:s|re|ll|ve|d|m)\b))\w+)*
       | \.{2,} | -{2,} | \S""",
@@ -39,7 +39,7 @@ class Headline:
 
     @classmethod
     def read(cls, text: str) -> "Headline":
-        text = " ".join(WIRE_PREFIXES.sub("", text).split())
+        text = WIRE_PREFIXES.sub("", " ".join(text.split()))
         found = list(islice(WORD.finditer(text.translate(APOSTROPHES)), MOST_WORDS))
         return cls(text, [word[0] for word in found], [word.start() for word in found])
 

@@ -66,9 +66,7 @@ def _parse(sentences: Iterable[Words]) -> Iterator[list[Spans]]:
 
 def _sentence(words: Words) -> Doc:
     """Spaced and closed as prose is."""
-    spaces = [
-        word != "-" and after not in ("-", ",", ".", "'s", "n't") for word, after in pairwise([*words, "."])
-    ]
+    spaces = [word != "-" and after not in ("-", ",", ".", "'s") for word, after in pairwise([*words, "."])]
     return Doc(parser().vocab, [*words, "."], [*spaces, False])
 
 

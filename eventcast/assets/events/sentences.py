@@ -18,7 +18,7 @@ THIRD_PERSON = [("s", ""), ("es", ""), ("ies", "y")]
 
 def clauses(headline: Headline) -> Iterator[tuple[int, Words]]:
     """Each clause's first index in the headline, and its words in sentence case."""
-    words = _sentence_case(headline.words)
+    words = [_affirmed(word) for word in _sentence_case(headline.words)]
     breaks = [index for index in range(len(words)) if _is_break(headline, index)]
     for before, after in pairwise([-1, *breaks, len(words)]):
         if after - before > 2:
@@ -36,6 +36,11 @@ def readings(words: Words, verbs: Container[str]) -> Iterator[Words]:
     ]
     for index, verb in guesses[:4] if len(words) > 2 else []:
         yield [*words[:index], verb, *words[index + 1 :]]
+
+
+def _affirmed(word: str) -> str:
+    """The parser knows "did" but not "didn't" as one word. The event keeps the headline's negation."""
+    return {"won't": "will", "can't": "can"}.get(word.lower()) or word.removesuffix("n't") or word
 
 
 def _stems(word: str) -> list[str]:
