@@ -18,7 +18,10 @@ from eventcast.errors import EventcastError
 
 Result = TypeVar("Result")
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+ENVIRONMENT = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"), "1"),
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",  # by default, a worker that loads torch late is taken to be leaking
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Workers:
             return
         # The pool outlives this call, so that later stages find their libraries loaded.
         pool = loky.get_reusable_executor(
-            self._size, timeout=120, env=ONE_THREAD, initializer=_follow_parent, initargs=(os.getpid(),)
+            self._size, timeout=120, env=ENVIRONMENT, initializer=_follow_parent, initargs=(os.getpid(),)
         )
         try:
             yield pool, self._size

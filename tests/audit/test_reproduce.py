@@ -22,7 +22,7 @@ def study(copied):
 def test_ding_sets_published_figures_beside_ours_and_leaves_the_study_alone(study, finished):
     found = tables(study.set(market="NRVN"), "ding2015")
     assert found["The index, test days"]["eb_cnn"]["Published"] == "64.21% / .40"
-    assert len(found["The index, dev days"]) == 10
+    assert len(found["The index, dev days"]) == 12
     assert float(found["Single stocks, test days"]["bow_svm"]["Ours"].rstrip("%")) > 65
     assert set(found["Accuracy by stock, test days"]) == {"KSTR", "TLND", "BRXL"}
     assert study.sql("FROM forecasts ORDER BY ALL").equals(finished.sql("FROM forecasts ORDER BY ALL"))

@@ -51,3 +51,9 @@ def test_a_late_listing_has_no_return_forecast_or_trade_before_it(quick):
     assert first == {"returns": listed, "forecasts": date(2012, 9, 5), "trades": date(2012, 9, 5)}
     assert quick.sql("FROM forecasts WHERE ticker = 'BRXL'").height == 84
     assert "No text reaches BRXL" in (quick.folder / "reports/report.html").read_text(encoding="utf-8")
+
+
+def test_a_target_that_lists_after_the_end_has_no_forecasts(quick):
+    quick.edit("prices.csv", lambda prices: prices.remove(pl.col("date") < date(2012, 11, 1), ticker="KSTR"))
+    quick.set(end=date(2012, 10, 26)).run()
+    assert set(quick.sql("FROM forecasts")["ticker"]) == {"NRVN", "TLND", "BRXL"}

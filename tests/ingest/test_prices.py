@@ -19,7 +19,7 @@ def rows(*bars):
 
 
 def returns(*bars):
-    return returns_of(adjusted(rows(*bars), ["A"]), WEEK)
+    return returns_of(adjusted(rows(*bars)), WEEK)
 
 
 def test_a_dividend_is_no_fall():
@@ -28,7 +28,7 @@ def test_a_dividend_is_no_fall():
 
 
 def test_a_later_split_scales_all_four_prices():
-    assert adjusted(rows((0, 100, 101, 50.5)), ["A"]).row(0)[2:] == (50, 50.5, 50, 50.5)
+    assert adjusted(rows((0, 100, 101, 50.5))).row(0)[2:] == (50, 50.5, 50, 50.5)
     assert returns((0, 100, 101, 50.5))["open_to_close"].item() == pytest.approx(0.01)
 
 
@@ -57,11 +57,6 @@ def test_two_different_closes_for_one_day_are_refused():
         EventcastError, match=r"A has two different closes on 2013-03-04: A.csv line 2 and A.csv line 3"
     ):
         returns((0, 10, 11, 11), (0, 10, 12, 12))
-
-
-def test_a_target_without_prices_is_named():
-    with pytest.raises(EventcastError, match=r"No prices for the target AA.*'A'"):
-        adjusted(rows((0, 10, 11, 11)), ["AA"])
 
 
 def test_a_refetch_keeps_returns_that_differ_only_by_rounding():

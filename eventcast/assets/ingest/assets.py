@@ -22,8 +22,10 @@ from eventcast.assets.ingest.mentions import company_names, with_targets
 from eventcast.assets.ingest.prices import adjusted, returns_of, steadied, suspected_splits
 from eventcast.assets.ingest.tweets import countable, without_retweets
 from eventcast.assets.plan import Plan
+from eventcast.assets.settings_file import nearest
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
+from eventcast.errors import EventcastError
 
 
 def known_in_its_session(table: str) -> Check:
@@ -131,7 +133,13 @@ class Prices(Asset):
         first, last = self._span(plan.study)
         query = "FROM source_prices WHERE session BETWEEN $first AND $last"
         rows = plan.study.warehouse.read(query, first=first, last=last)
-        yield Built(pieces, {"prices": adjusted(rows, plan.settings.targets)})
+        known = plan.study.warehouse.read("SELECT DISTINCT ticker FROM source_prices")["ticker"]
+        for target in plan.settings.targets:
+            if target not in known:
+                raise EventcastError(f"No prices for the target {target}. {nearest(target, known)}")
+        if not rows["ticker"].is_in(plan.settings.targets).any():
+            raise EventcastError(f"No prices for any target from {plan.settings.start} to {last}. Check those dates.")
+        yield Built(pieces, {"prices": adjusted(rows)})
 
     def _span(self, study: Study) -> tuple[date, date]:
         """From a month before the start, for the first returns, to the last session that has closed."""

@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from eventcast.assets.settings_file import nearest
 from eventcast.errors import EventcastError
 from eventcast.models.panel import LABELS
 
@@ -11,14 +10,8 @@ BAR = ("open", "high", "low", "close")
 ROUNDING = 1e-5
 
 
-def adjusted(rows: pl.DataFrame, targets: list[str]) -> pl.DataFrame:
+def adjusted(rows: pl.DataFrame) -> pl.DataFrame:
     """One row per session and ticker, with all four prices scaled as the adjusted close is."""
-    tickers = rows["ticker"].unique().to_list()
-    for target in targets:
-        if target not in tickers:
-            raise EventcastError(
-                f"No prices for the target {target} in the study's dates. {nearest(target, tickers)}"
-            )
     rows = rows.sort("session", "ticker", "file", "line")
     # A row that lacks the adjusted close that its neighbours have would make a false jump.
     factor = (pl.col("adj_close") / pl.col("close")).forward_fill().backward_fill().over("ticker", "file")

@@ -1,6 +1,7 @@
 """Ding, Zhang, Liu and Duan 2015: event embeddings and EB-CNN."""
 
 from datetime import date
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -77,13 +78,14 @@ def sections(study: Study, seeds: int) -> list[Section]:
 
 
 def _other_clocks(protocol: Protocol, examples: Examples) -> list[pl.DataFrame]:
-    """The bag of words with text until the midnight before the move, and, as a leak, the midnight after."""
-    study, panel = protocol.study, protocol.panel("bow_svm")
+    """Two models with text until the midnight before the move, and, as a leak, until the midnight after."""
+    study, panel = protocol.study, protocol.panel("word_list")
     cutoffs = study.calendar.days.filter(pl.col("session").is_in(protocol.sessions))["cutoff"]
     hour = study.settings.cutoff.hour + study.settings.cutoff.minute / 60
-    clocks = {"bow_svm, text to the day before": -hour, "LEAK: bow_svm, text of the same day": 24 - hour}
-    fits = protocol.fit((("bow_svm", with_later_cutoff(panel, cutoffs, hours)) for hours in clocks.values()), examples)
-    return [named(forecasts, name) for name, (_, forecasts) in zip(clocks, fits, strict=True)]
+    clocks = {"{}, text to the day before": -hour, "LEAK: {}, text of the same day": 24 - hour}
+    runs = list(product(clocks, ("bow_svm", "word_list")))
+    fits = protocol.fit(((model, with_later_cutoff(panel, cutoffs, clocks[clock])) for clock, model in runs), examples)
+    return [named(forecasts, clock.format(model)) for (clock, model), (_, forecasts) in zip(runs, fits, strict=True)]
 
 
 def _by_news(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
@@ -127,7 +129,7 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
             shown,
             {"Published": money, "Ours": money, "Random traders as good": percent},
             "Mean profit a stock before costs, test days",
-            "The 1,000 random traders are set against the first seed.",
+            "The 1,000 random traders are set against the first seed. A mostly long model beats them in a rising market.",
         ),
         figure(
             "EB-CNN's profit by threshold",
