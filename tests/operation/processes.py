@@ -14,10 +14,10 @@ START, END = date(2012, 6, 1), date(2012, 11, 30)
 
 # Each process is forked with the libraries loaded, so that its time is spent, and cut short, in real work.
 FORKS = multiprocessing.get_context("forkserver")
+LIBRARIES = ["exchange_calendars", "gensim", "spacy", "torch._dynamo", "sklearn.linear_model"]
 FORKS.set_forkserver_preload(
-    ["eventcast.dagster_project.backfill", "eventcast.assets.reports.report", "eventcast.models.ding", "eventcast.models.ntn",
-     "exchange_calendars", "gensim", "spacy", "torch._dynamo", "sklearn.linear_model", __name__]
-)  # fmt: skip
+    [*LIBRARIES, "eventcast.dagster_project.backfill", "eventcast.assets.reports.report", __name__]
+)
 
 
 def small_study(folder, model):
