@@ -63,7 +63,7 @@ class Settings(Section):
 
     refit_every: int = Field(default=126, ge=1, description="Sessions between two fits of a predictor")
     dev_share: float = Field(default=0.15, gt=0, lt=1, description="Latest share of a fit's days, held out")
-    extractor: Literal["tagger", "reverb"] = Field(default="reverb", description="How events are found")
+    extractor: Literal["tagger", "reverb"] = Field(default="tagger", description="How events are found")
     encoder: Literal["ntn", "semantic"] = Field(default="ntn", description="How events become vectors")
     most_rejected: float = Field(
         default=0.2, ge=0, le=1, description="A larger share of rejected rows fails a run"

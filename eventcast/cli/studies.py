@@ -125,7 +125,7 @@ def _show_run(done: "Run") -> None:
     work = f"Updated {', '.join(done.updated)}." if done.updated else "Up to date: nothing to do."
     for line in (*done.rows, work):
         show(line)
-    for paragraph in (*(f"Warning: {caveat}" for caveat in done.caveats), *done.verdicts):
+    for paragraph in (*(f"Note: {caveat}" for caveat in done.caveats), *done.verdicts):
         show()
         show(paragraph)
     show()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from eventcast.assets.asset import BY_SESSION, Asset, Built, Check, Piece, Reach, fingerprint, of_sessions
-from eventcast.assets.events.extraction import extract, prepare
+from eventcast.assets.events.extraction import edition, extract, prepare
 from eventcast.assets.plan import Plan
 from eventcast.assets.progress import bar
 from eventcast.assets.workers import Workers
@@ -37,7 +37,7 @@ class Events(Asset):
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         # Made from the text alone, so that other targets or a renamed file parse nothing again.
-        days, extractor = plan.text_days, plan.settings.extractor
+        days, extractor = plan.text_days, edition(plan.settings.extractor)
         return {
             Piece(day): fingerprint(day, days.get(("headlines", day), ())[:2], extractor)
             for day in plan.sessions

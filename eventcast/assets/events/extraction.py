@@ -1,14 +1,24 @@
 """Headlines in, events out. Each extractor's libraries load only when it is used."""
 
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Literal
+from zlib import crc32
 
 from eventcast.assets.events.event import Event
 from eventcast.assets.events.headline import Headline
 
-__all__ = ["Event", "Extractor", "extract", "prepare"]
+__all__ = ["Event", "Extractor", "edition", "extract", "prepare"]
 
 Extractor = Literal["tagger", "reverb"]
+TAGGER_FILE = Path(__file__).parent / "tagger" / "tagger.onnx"
+
+
+@cache
+def edition(extractor: Extractor) -> str:
+    """Changes when the tagger is rebuilt, so that its events never mix with an older one's."""
+    return f"tagger {crc32(TAGGER_FILE.read_bytes())}" if extractor == "tagger" else extractor
 
 
 def extract(texts: Sequence[str], extractor: Extractor) -> list[list[Event]]:
@@ -18,9 +28,9 @@ def extract(texts: Sequence[str], extractor: Extractor) -> list[list[Event]]:
         from eventcast.assets.events.reverb import find_events
 
         return find_events(headlines)
-    from eventcast.assets.events.tagger.tagging import shipped_tagger
+    from eventcast.assets.events.tagger.tagging import tagger_of
 
-    return shipped_tagger().find_events(headlines)
+    return tagger_of(TAGGER_FILE).find_events(headlines)
 
 
 def prepare(extractor: Extractor) -> None:

@@ -13,8 +13,6 @@ from eventcast.assets.events.headline import Headline
 from eventcast.assets.events.tagger.features import batches, word_features
 from eventcast.assets.events.tagger.pointers import decode
 
-WEIGHTS = Path(__file__).with_name("tagger.onnx")
-
 
 class Tagger:
     def __init__(self, weights: Path) -> None:
@@ -41,5 +39,5 @@ class Tagger:
 
 
 @cache
-def shipped_tagger() -> Tagger:
-    return Tagger(WEIGHTS)
+def tagger_of(weights: Path) -> Tagger:
+    return Tagger(weights)
