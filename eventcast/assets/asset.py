@@ -99,8 +99,8 @@ class Asset(ABC):
         """Pieces whose files are gone."""
         return set()
 
-    def tidy(self, study: Study) -> None:
-        """Called after writing."""
+    def tidy(self, study: Study) -> None:  # noqa: B027  (most assets have no files)
+        """Remove the files of pieces that are gone."""
 
     def details(self, study: Study) -> dict[str, Any]:
         """Metadata for the UI, beside the row count and preview that every asset gets."""

@@ -37,23 +37,15 @@ class Fitted(Asset):
         file = f"{self.name}/{piece.model or self.name}-{through}-{plan.wanted(self.name)[piece][:8]}.safetensors"
         metadata = {"fitted_through": str(through), "settings": json.dumps(settings)}
         with replacing(plan.study.checkpoints / file) as draft:
-            draft.write_bytes(
-                save({name: np.array(array, order="C") for name, array in weights.items()}, metadata)
-            )
-        return pl.DataFrame(
-            [{"asset": self.name, **piece._asdict(), "fitted_through": through, "file": file}]
-        )
+            draft.write_bytes(save({name: np.array(array, order="C") for name, array in weights.items()}, metadata))
+        return pl.DataFrame([{"asset": self.name, **piece._asdict(), "fitted_through": through, "file": file}])
 
     def lost(self, study: Study) -> set[Piece]:
-        files = study.warehouse.read(
-            "SELECT session, model, file FROM checkpoints WHERE asset = $name", name=self.name
-        )
+        files = study.warehouse.read("SELECT session, model, file FROM checkpoints WHERE asset = $name", name=self.name)
         return {Piece(*piece) for *piece, file in files.rows() if not (study.checkpoints / file).exists()}
 
     def tidy(self, study: Study) -> None:
-        kept = {
-            study.checkpoints / file for file in study.warehouse.read("SELECT file FROM checkpoints")["file"]
-        }
+        kept = {study.checkpoints / file for file in study.warehouse.read("SELECT file FROM checkpoints")["file"]}
         for path in set(study.checkpoints.glob(f"{self.name}/*.safetensors")) - kept:
             path.unlink()
 
@@ -73,10 +65,10 @@ class Fitted(Asset):
 def load(study: Study, asset: str, model: str = "", session: date = date.max) -> Weights:
     """The weights that serve `session`; by default the latest."""
     [file] = study.warehouse.read(
-        "SELECT arg_max(file, session) FROM checkpoints WHERE asset = $asset AND model = $model AND session <= $session",
+        "SELECT arg_max(file, session) FROM checkpoints WHERE asset = $asset AND model = $model AND session <= $day",
         asset=asset,
         model=model,
-        session=session,
+        day=session,
     ).row(0)
     if file is None:
         raise EventcastError(f"This study has not fitted {model or asset} yet. Do that with `eventcast run`.")
@@ -92,6 +84,4 @@ def _opening(read: Callable[[Path], Any], path: Path) -> Any:
     try:
         return read(path)
     except (SafetensorError, FileNotFoundError) as error:
-        raise EventcastError(
-            f"{path} is missing or damaged. Delete it, and `eventcast run` fits it again."
-        ) from error
+        raise EventcastError(f"{path} is missing or damaged. Delete it, and `eventcast run` fits it again.") from error

@@ -1,7 +1,7 @@
 """A generated market with a planted effect of known size. None of its companies, texts or prices is real."""
 
 from dataclasses import dataclass
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -83,23 +83,21 @@ def generate(start: date, end: date, seed: int = 0, effect: float = EFFECT, shuf
     """Each stock gets one telling headline and tweet a night, among idle ones. `shuffled` deals them to wrong days."""
     rng = np.random.default_rng(seed)
     days = exchange_calendar("XNYS", time(9), start).days.filter(pl.col("session").is_between(start, end))
-    headlines, tweets, prices = [], [], []
+    headlines: list[tuple[datetime, str]] = []
+    tweets: list[tuple[datetime, str]] = []
+    prices = []
     for ticker, name in COMPANIES.items():
         night, day = rng.normal(0, 0.005, days.height), rng.normal(0, 0.012, days.height)
         close = 50 * np.cumprod((1 + night) * (1 + day))
         opening, reach = close / (1 + day), np.abs(rng.normal(0, 0.004, (2, days.height)))
         high, low = np.maximum(opening, close) * (1 + reach[0]), np.minimum(opening, close) * (1 - reach[1])
-        prices.append(
-            days.select(date="session", ticker=pl.lit(ticker), open=opening, high=high, low=low, close=close)
-        )
+        prices.append(days.select(date="session", ticker=pl.lit(ticker), open=opening, high=high, low=low, close=close))
         news = np.where(rng.random(days.height) < effect, 1, -1) * np.where(day > 0, 1, -1)
         for cutoff, tone in zip(days["cutoff"], rng.permutation(news) if shuffled else news, strict=True):
             for texts, wordings, subject in ((headlines, HEADLINES, name), (tweets, TWEETS, ticker)):
                 for said in (tone, 0)[: rng.integers(1, 3)]:
                     before = timedelta(minutes=int(rng.integers(1, 16 * 60)))
-                    texts.append(
-                        (cutoff - before, wordings[said][rng.integers(len(wordings[said]))].format(subject))
-                    )
+                    texts.append((cutoff - before, wordings[said][rng.integers(len(wordings[said]))].format(subject)))
     return Market(
         pl.DataFrame(headlines, ["published", "headline"], orient="row").sort(pl.all()),
         pl.DataFrame(tweets, ["created_at", "text"], orient="row").sort(pl.all()),
@@ -119,8 +117,6 @@ def ensure(folder: Path, shuffled: bool = False) -> Path:
         raise EventcastError(f"{folder} holds other files. Give the demo a new folder with --study.")
     start, end = date(2011, 1, 3), date(2013, 12, 31)
     generate(start, end, shuffled=shuffled).write(folder)
-    study = STUDY.format(
-        title=title, start=start, end=end, test_from=date(2013, 1, 2), targets=list(COMPANIES)
-    )
+    study = STUDY.format(title=title, start=start, end=end, test_from=date(2013, 1, 2), targets=list(COMPANIES))
     settings.write_text(study, encoding="utf-8")
     return folder

@@ -18,14 +18,12 @@ class Trading(Section):
 
     stake: float = Field(default=10_000, gt=0, description="Money put on each trade")
     exits: Literal["ding", "wu", "close"] = Field(
-        "ding", description="Take profit at +2% long and -1% short, at 2% both ways, or never"
+        default="ding", description="Take profit at +2% long and -1% short, at 2% both ways, or never"
     )
     threshold: float = Field(default=0.5, ge=0.5, lt=1, description="Trade only when a side is this probable")
     commission_bps: float = Field(default=1, ge=0, description="Commission on each side of a trade")
     spread_bps: float = Field(default=4, ge=0, description="Bid-ask spread; half is paid on each side")
-    borrow_bps: float = Field(
-        default=50, ge=0, description="Yearly fee on a short; a trade pays one day of it"
-    )
+    borrow_bps: float = Field(default=50, ge=0, description="Yearly fee on a short; a trade pays one day of it")
 
 
 class TweetText(Section):
@@ -49,15 +47,11 @@ class Settings(Section):
     test_from: date = Field(description="Forecasts from here on are out of sample")
     targets: list[Ticker] = Field(min_length=1, description="Tickers to forecast")
     market: Ticker | None = Field(default=None, description="The target that sees all text")
-    companies: str | None = Field(
-        default=None, description="A table of `ticker,names`, names separated by `|`"
-    )
+    companies: str | None = Field(default=None, description="A table of `ticker,names`, names separated by `|`")
     exchange: str = Field(default="XNYS", description="The calendar, by its `exchange_calendars` name")
     cutoff: time = Field(default=time(9), description="Exchange time, before the open")
     label: Label = Field(default="open_to_close", description="The move that models learn")
-    models: list[str] = Field(
-        default=["eventcast"], min_length=1, description="The first makes the morning forecast"
-    )
+    models: list[str] = Field(default=["eventcast"], min_length=1, description="The first makes the morning forecast")
     seed: int = Field(default=0, ge=0, lt=2**32, description="Seed of everything random")
     title: str | None = Field(default=None, description="The report's heading")
 
@@ -65,16 +59,10 @@ class Settings(Section):
     dev_share: float = Field(default=0.15, gt=0, lt=1, description="Latest share of a fit's days, held out")
     extractor: Literal["tagger", "reverb"] = Field(default="tagger", description="How events are found")
     encoder: Literal["ntn", "semantic"] = Field(default="ntn", description="How events become vectors")
-    most_rejected: float = Field(
-        default=0.2, ge=0, le=1, description="A larger share of rejected rows fails a run"
-    )
+    most_rejected: float = Field(default=0.2, ge=0, le=1, description="A larger share of rejected rows fails a run")
 
-    workers: int | None = Field(
-        default=None, ge=1, description="Processes for heavy work; by default one a core"
-    )
-    scheduler: str | None = Field(
-        default=None, description="A Dask scheduler's address, in place of processes"
-    )
+    workers: int | None = Field(default=None, ge=1, description="Processes for heavy work; by default one a core")
+    scheduler: str | None = Field(default=None, description="A Dask scheduler's address, in place of processes")
     postgres: str | None = Field(default=None, description="A Postgres URL for Dagster's records")
     webhook_env: str | None = Field(default=None, description="The environment variable with a webhook's URL")
 

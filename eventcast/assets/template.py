@@ -45,6 +45,10 @@ class Contents:
     companies: str | None = None
 
 
+EXAMPLE_DAYS = [date(2006, 10, 20), date(2013, 11, 21)]
+EXAMPLE = Contents([("headlines", "headlines.csv"), ("prices", "prices/*.csv")], EXAMPLE_DAYS, EXAMPLE_DAYS, {"SPY"})
+
+
 def write_template(folder: Path, files: list[Path], options: ReadOptions) -> Path:
     path = folder / NAME
     if path.exists():
@@ -54,31 +58,20 @@ def write_template(folder: Path, files: list[Path], options: ReadOptions) -> Pat
     market = next((ticker for ticker in INDEXES if ticker in contents.tickers), None)
     if len(contents.tickers) == 1:
         [market] = contents.tickers
-    extra = "".join(
-        f"\n{key} = {_toml(value)}" for key, value in options.model_dump(exclude_defaults=True).items()
-    )
+    extra = "".join(f"\n{key} = {_toml(value)}" for key, value in options.model_dump(exclude_defaults=True).items())
     text = TEMPLATE.format(
         start=start,
         end=f"end = {end}",
         test_from=end - timedelta(round((end - start).days * TEST_SHARE)),
         targets=_toml(sorted(contents.tickers)),
         market=f"market = {_toml(market)}" if market else '# market = "SPY"',
-        companies=f"companies = {_toml(contents.companies)}"
-        if contents.companies
-        else '# companies = "companies.csv"',
+        companies=f"companies = {_toml(contents.companies)}" if contents.companies else '# companies = "companies.csv"',
         models=_toml(Settings.model_fields["models"].default),
         sources="\n\n".join(f"[[{kind}]]\npath = {_toml(name)}{extra}" for kind, name in contents.sources),
     )
     folder.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
     return path
-
-
-EXAMPLE = Contents(
-    [("headlines", "headlines.csv"), ("prices", "prices/*.csv")],
-    *[[date(2006, 10, 20), date(2013, 11, 21)]] * 2,
-    {"SPY"},
-)
 
 
 def _survey(folder: Path, files: list[Path], options: ReadOptions) -> Contents:
@@ -95,9 +88,7 @@ def _survey(folder: Path, files: list[Path], options: ReadOptions) -> Contents:
             (contents.price_days if kind == "prices" else contents.text_days).extend(days.unique())
             contents.tickers.update(rows["ticker"].str.to_uppercase().unique() if kind == "prices" else ())
         if len(kinds) > 1:
-            raise EventcastError(
-                f"{given} holds {' and '.join(sorted(kinds))}. Name each kind's files apart."
-            )
+            raise EventcastError(f"{given} holds {' and '.join(sorted(kinds))}. Name each kind's files apart.")
         contents.sources += [(kind, name) for kind in kinds]
     return contents
 
@@ -111,9 +102,7 @@ def _batches(given: Path, options: ReadOptions) -> Iterator[tuple[str, pl.DataFr
 def _shared_span(contents: Contents) -> tuple[date, date]:
     texts, prices = contents.text_days, contents.price_days
     if not texts or not prices:
-        raise EventcastError(
-            f"A study needs text and prices, and these files hold no {'prices' if texts else 'text'}."
-        )
+        raise EventcastError(f"A study needs text and prices, and these files hold no {'prices' if texts else 'text'}.")
     start, end = max(min(texts), min(prices)), min(max(texts), max(prices))
     if start >= end:
         raise EventcastError(

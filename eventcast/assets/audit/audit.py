@@ -50,9 +50,7 @@ def _invariants(study: Study) -> Finding:
     checks = [check for asset in graph.assets_of(study) for check in asset.checks if check.blocking]
     span = study.calendar.days["session"][0], study.calendar.days["session"][-1]
     faults = [f"{check.description} {fault}" for check in checks for fault in check.find(study, *span)]
-    return _finding(
-        "stored tables", faults, f"All {len(checks)} blocking asset checks hold on every session."
-    )
+    return _finding("stored tables", faults, f"All {len(checks)} blocking asset checks hold on every session.")
 
 
 def _fitted_through(study: Study) -> Finding:
@@ -63,17 +61,13 @@ def _fitted_through(study: Study) -> Finding:
         through = checkpoint.fitted_through(study.checkpoints / fit["file"])
         if through >= serves or through != fit["fitted_through"]:
             faults.append(f"{fit['file']} was fitted through {through} and serves {serves}.")
-    return _finding(
-        "fitted_through", faults, f"All {len(fits)} fitted files end before the sessions that they serve."
-    )
+    return _finding("fitted_through", faults, f"All {len(fits)} fitted files end before the sessions that they serve.")
 
 
 def _clocks(study: Study) -> list[Finding]:
     faults = clock_faults(study).rows()
     found = [("clocks", "warning" if severity == "late" else "leak", message) for severity, message in faults]
-    return found or [
-        ("clocks", "pass", "No sign of shifted days, a wrong zone, or text that describes its move.")
-    ]
+    return found or [("clocks", "pass", "No sign of shifted days, a wrong zone, or text that describes its move.")]
 
 
 def _future(study: Study) -> Finding:
@@ -81,9 +75,7 @@ def _future(study: Study) -> Finding:
     scrambled = f"with all text and prices after the cutoff of {day} scrambled"
     moved = forecasts.filter("moved").group_by("model").len().sort("model").rows()
     faults = [f"{count:,} earlier forecasts of {model} changed {scrambled}." for model, count in moved]
-    return _finding(
-        "scrambled future", faults, f"{forecasts.height:,} forecasts came out the same {scrambled}."
-    )
+    return _finding("scrambled future", faults, f"{forecasts.height:,} forecasts came out the same {scrambled}.")
 
 
 def _page(result: Audit) -> str:
@@ -95,19 +87,15 @@ def _page(result: Audit) -> str:
             "good",
         )
         if result.passed
-        else Banner(
-            "Audit", "This study uses the future", "Do not trust its results until this passes.", "mixed"
-        )
+        else Banner("Audit", "This study uses the future", "Do not trust its results until this passes.", "mixed")
     )
     slide = result.slide
     plot = figure(
         "The word list's accuracy as the cutoff slides",
         [line(name, slide["hours"], slide[label]) for label, name in MOVES.items()],
-        f"From {slide.filter('leak')['hours'].min()} h on, the cutoff is past the open: a leak, made on purpose. "
+        f"From {slide.filter('leak')['hours'][0]} h on, the cutoff is past the open: a leak, made on purpose. "
         "With right clocks, open to close stays near chance until then and climbs afterwards.",
         x="Hours after the study's cutoff",
         y="Accuracy",
     )
-    return render(
-        "Audit", [Section("Result", [banner, table(result.findings)]), Section("Sliding cutoff", [plot])]
-    )
+    return render("Audit", [Section("Result", [banner, table(result.findings)]), Section("Sliding cutoff", [plot])])

@@ -55,13 +55,8 @@ def _shifted_days(study: Study) -> list[Fault]:
                 .with_columns(odd=odd, span=odd.rle_id())
                 .filter("odd")
                 .group_by("span", maintain_order=True)
-                .agg(
-                    first=pl.col("month").min(), last=pl.col("month").max(), more=more.sum(), less=less.sum()
-                )
-                .filter(
-                    pl.col("more") - pl.col("less")
-                    > STANDARD_ERRORS * (pl.col("more") + pl.col("less")).sqrt()
-                )
+                .agg(first=pl.col("month").min(), last=pl.col("month").max(), more=more.sum(), less=less.sum())
+                .filter(pl.col("more") - pl.col("less") > STANDARD_ERRORS * (pl.col("more") + pl.col("less")).sqrt())
                 .filter(pl.col("last") > pl.col("first"))  # one month can be one big weekend story
             )
             if spans.height:
@@ -73,7 +68,7 @@ def _shifted_days(study: Study) -> list[Fault]:
 
 
 def _early_closing_reports(study: Study) -> list[Fault]:
-    """ "Wall St ends higher" cannot be written while the market is open."""
+    """A headline such as "Wall St ends higher" cannot be written while the market is open."""
     market = HOME_MARKET.get(study.calendar.zone)
     if not market:
         return []
@@ -89,7 +84,7 @@ def _early_closing_reports(study: Study) -> list[Fault]:
         return []
     message = (
         f"{len(early):,} of {reports.height:,} reports of the close are stamped while the market was open, about "
-        f"{early.median():.0f} hours too early. Check the source's time zone. This leaks the future, so no edge counts."
+        f"{np.median(early):.0f} hours too early. Check the source's time zone. This leaks the future, so no edge counts."
     )
     return [("leak", message)]
 
@@ -124,7 +119,7 @@ def _described_moves(study: Study) -> list[Fault]:
         if len(match) >= 30 and match.mean() * np.sqrt(len(match)) > STANDARD_ERRORS * match.std():
             message = (
                 f"From {span['session'][0]} to {span['session'][-1]}, reports of price moves that are stamped before "
-                f"the open match that day's open-to-close move {span['agree'].mean():.0%} of the time. The text "
+                f"the open match that day's open-to-close move {span['agree'].to_numpy().mean():.0%} of the time. The text "
                 "seems to describe the move already: check its dates and time zone before you trust any edge."
             )
             return [("suspect", message)]

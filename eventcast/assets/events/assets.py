@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import polars as pl
 
 from eventcast.assets.asset import BY_SESSION, Asset, Built, Check, Piece, Reach, fingerprint, of_sessions
-from eventcast.assets.events.extraction import edition, extract, prepare
+from eventcast.assets.events.extraction import Event, Extractor, edition, extract, prepare
 from eventcast.assets.plan import Plan
 from eventcast.assets.progress import bar
 from eventcast.assets.workers import Workers
 
 HEADLINES_A_TASK = 5_000
-ROLES = pl.Struct({"actor": pl.String, "action": pl.String, "object": pl.String})
+COLUMNS = {"id": pl.Int64, "headline_id": pl.Int64, "session": pl.Date} | dict.fromkeys(Event._fields, pl.String)
 
 
 class Events(Asset):
@@ -38,10 +38,7 @@ class Events(Asset):
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         # Made from the text alone, so that other targets or a renamed file parse nothing again.
         days, extractor = plan.text_days, edition(plan.settings.extractor)
-        return {
-            Piece(day): fingerprint(day, days.get(("headlines", day), ())[:2], extractor)
-            for day in plan.sessions
-        }
+        return {Piece(day): fingerprint(day, days.get(("headlines", day), ())[:2], extractor) for day in plan.sessions}
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         extractor = plan.settings.extractor
@@ -53,15 +50,13 @@ class Events(Asset):
                 )
                 parts = list(headlines.iter_slices(HEADLINES_A_TASK)) or [headlines]
                 found = []
-                for part, events in zip(
-                    parts, workers.map(events_of, ((p, extractor) for p in parts)), strict=True
-                ):
+                for part, events in zip(parts, workers.map(events_of, ((p, extractor) for p in parts)), strict=True):
                     found.append(events)
                     advance(part.height)
                 yield Built(chunk, {"events": pl.concat(found)})
 
 
-def events_of(headlines: pl.DataFrame, extractor: str) -> pl.DataFrame:
+def events_of(headlines: pl.DataFrame, extractor: Extractor) -> pl.DataFrame:
     """The rows of the `events` table for these headlines."""
     found = extract(headlines["text"].to_list(), extractor)
     rows = [
@@ -69,6 +64,4 @@ def events_of(headlines: pl.DataFrame, extractor: str) -> pl.DataFrame:
         for headline, session, events in zip(headlines["id"], headlines["session"], found, strict=True)
         for place, event in enumerate(events)
     ]
-    return pl.DataFrame(
-        rows, {"id": pl.Int64, "headline_id": pl.Int64, "session": pl.Date, **ROLES.to_schema()}, orient="row"
-    )
+    return pl.DataFrame(rows, COLUMNS, orient="row")

@@ -123,7 +123,8 @@ class Prices(Asset):
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         first, last = self._span(plan.study)
         digests, latest = plan.study.warehouse.read(
-            "SELECT string_agg(digest ORDER BY digest), (SELECT max(session) FROM source_prices WHERE session <= $last) "
+            "SELECT string_agg(digest ORDER BY digest), "
+            "(SELECT max(session) FROM source_prices WHERE session <= $last) "
             "FROM sources WHERE kind = 'prices'",
             last=last,
         ).row(0)

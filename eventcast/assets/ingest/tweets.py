@@ -6,7 +6,8 @@ from eventcast.assets.settings import TweetText
 
 CASHTAG = r"\$[A-Za-z]{1,5}(?-u:\b)"
 THE_PAST = (
-    r"(?i)(?-u:\b)(years? ago|months ago|on this day|this day in|throwback|flashback|back in (19|20)\d\d)(?-u:\b)|#tbt(?-u:\b)"
+    r"(?i)(?-u:\b)(years? ago|months ago|on this day|this day in|"
+    r"throwback|flashback|back in (19|20)\d\d)(?-u:\b)|#tbt(?-u:\b)"
 )
 
 

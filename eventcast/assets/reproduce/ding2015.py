@@ -129,7 +129,7 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
             shown,
             {"Published": money, "Ours": money, "Random traders as good": percent},
             "Mean profit a stock before costs, test days",
-            "The 1,000 random traders are set against the first seed. A mostly long model beats them in a rising market.",
+            "Random traders are set against the first seed. A mostly long model beats them in a rising market.",
         ),
         figure(
             "EB-CNN's profit by threshold",

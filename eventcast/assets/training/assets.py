@@ -1,23 +1,23 @@
 """The assets that fit predictors and forecast with them."""
 
 from collections.abc import Iterator
-from datetime import date
 from itertools import groupby
 from typing import Any
 
 import polars as pl
 
 from eventcast.assets.asset import ALL_ROWS, BY_MODEL, WHOLE, Asset, Built, Check, Piece, Reach, fingerprint
-from eventcast.assets.checkpoint import Fitted, load
+from eventcast.assets.checkpoint import Fitted
 from eventcast.assets.plan import Plan
 from eventcast.assets.progress import bar
 from eventcast.assets.study import Study
 from eventcast.assets.training.explanation import explain
-from eventcast.assets.training.panels import listed_rows, load_examples, load_panel, rows_frame
+from eventcast.assets.training.forecasting import forecast
+from eventcast.assets.training.panels import load_examples, load_panel, rows_frame
 from eventcast.assets.training.recipe import Recipe
-from eventcast.assets.training.walk_forward import CONTROL, History, donors, folds, split, text_assets
+from eventcast.assets.training.walk_forward import CONTROL, History, folds, split, text_assets
 from eventcast.assets.workers import Workers
-from eventcast.models.panel import LOOKBACK, Examples
+from eventcast.models.panel import Examples
 
 FIT_SETTINGS = {"label", "dev_share", "targets", "market", "cutoff", "training", "seed"}
 MOST_EXPLAINED = 20
@@ -43,13 +43,11 @@ class Checkpoints(Fitted):
         return {"returns": Reach.ALL} | _texts_read(study, Reach.EARLIER_DAYS)
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
-        wanted = {}
+        wanted: dict[Piece, str] = {}
         for model in {*plan.settings.models, CONTROL}:
             history = History(plan, model)
             how = fingerprint(Recipe.of(plan.study, model), plan.study.inputs(model), self._settings(plan))
-            wanted |= {
-                Piece(fold[0], model): fingerprint(how, history.before(fold[0])) for fold in folds(plan)
-            }
+            wanted |= {Piece(fold[0], model): fingerprint(how, history.before(fold[0])) for fold in folds(plan)}
         return wanted
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
@@ -69,9 +67,7 @@ class Checkpoints(Fitted):
     def _tasks(self, plan: Plan, splits: dict[Piece, tuple[Examples, Examples]]) -> Iterator[tuple]:
         for model, pieces in groupby(splits, lambda piece: piece.model):
             own = [splits[piece] for piece in pieces]
-            panel = load_panel(
-                plan.study, plan.sessions[: own[-1][1].day.max() + 1], plan.study.inputs(model)
-            )
+            panel = load_panel(plan.study, plan.sessions[: own[-1][1].day.max() + 1], plan.study.inputs(model))
             for train, dev in own:
                 yield Recipe.of(plan.study, model), panel.between(0, dev.day.max() + 1), train, dev, dev
 
@@ -99,14 +95,13 @@ class Forecasts(Asset):
         return {"returns": Reach.ALL, "checkpoints": so_far} | _texts_read(study, so_far)
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
-        fits, wanted = plan.wanted("checkpoints"), {}
+        fits = plan.wanted("checkpoints")
+        wanted: dict[Piece, str] = {}
         for model in plan.settings.models:
             history = History(plan, model)
             for fold in folds(plan):
                 fit = fits[Piece(fold[0], model)], fits[Piece(fold[0], CONTROL)]
-                wanted |= {
-                    Piece(session, model): fingerprint(fit, history.window(session)) for session in fold
-                }
+                wanted |= {Piece(session, model): fingerprint(fit, history.window(session)) for session in fold}
         return wanted
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
@@ -122,30 +117,6 @@ class Forecasts(Asset):
                         }
                         yield Built([Piece(session, model) for session in sessions], tables)
                         advance(len(sessions))
-
-
-def forecast(plan: Plan, model: str, refit: date, sessions: list[date]) -> pl.DataFrame:
-    """The model's forecasts from the fit made for the session `refit`, and those of its two controls."""
-    study, every, inputs = plan.study, plan.sessions, plan.study.inputs(model)
-    span = every[max(0, every.index(sessions[0]) - LOOKBACK + 1) : every.index(sessions[-1]) + 1]
-    panel = load_panel(study, span, inputs)
-    rows = listed_rows(panel, map(span.index, sessions))
-    recipe, weights = Recipe.of(study, model), load(study, "checkpoints", model, refit)
-    p_shuffled = None
-    if inputs:
-        shuffled = load_panel(
-            study, span, inputs, donors(span, every[: every.index(refit)], study.settings.seed)
-        )
-        p_shuffled = recipe.predict(weights, shuffled, rows)
-    return rows_frame(rows, span, panel.tickers).with_columns(
-        model=pl.lit(model),
-        fitted_through=study.calendar.before(refit),
-        p_up=recipe.predict(weights, panel, rows),
-        p_shuffled=p_shuffled,
-        p_price_only=Recipe.of(study, CONTROL).predict(
-            load(study, "checkpoints", CONTROL, refit), panel, rows
-        ),
-    )
 
 
 class Explanations(Asset):
