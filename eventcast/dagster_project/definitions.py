@@ -26,7 +26,7 @@ def definitions() -> dg.Definitions:
 class StudyInstance:
     """Named in `dagster.yaml`. Gives `dagster dev` the study's own instance in place of a temporary one."""
 
-    config_schema = staticmethod(dict)  # Dagster asks any instance class for these two
+    config_schema: Any = staticmethod(dict)  # Dagster asks any instance class for these two
     config_defaults = staticmethod(InstanceRef.config_defaults)
 
     def __new__(cls, **temporary: Any) -> Any:

@@ -8,7 +8,7 @@ from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager
 from dagster._serdes import ConfigurableClassData
 
 
-class ReportDownloads(NoOpComputeLogManager, LocalComputeLogManager):
+class ReportDownloads(NoOpComputeLogManager, LocalComputeLogManager):  # type: ignore[misc]
     """Dagster's web server offers the files in its log folder, so the reports stand in for the logs.
 
     No output is captured: that goes through `tail`, which hides progress bars and drops the last lines.

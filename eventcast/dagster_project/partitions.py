@@ -19,7 +19,7 @@ def trading_days(study: Study) -> dg.TimeWindowPartitionsDefinition:
     holidays = [day for day in span if day.isoweekday() % 7 in weekdays and day not in sessions]
     return dg.TimeWindowPartitionsDefinition(
         start=str(settings.start),
-        end=end and str(end),
+        end=str(end) if end else None,
         # A partition exists once its window has passed. Two more make the coming session exist the night before.
         end_offset=0 if end else 2,
         fmt="%Y-%m-%d",
