@@ -60,9 +60,7 @@ def generate(design: Design, seed: int) -> pl.DataFrame:
 
     market = pl.DataFrame(
         {
-            "session": np.busday_offset("2010-01-04", np.arange(design.days), "forward").repeat(
-                design.stocks
-            ),
+            "session": np.busday_offset("2010-01-04", np.arange(design.days), "forward").repeat(design.stocks),
             "ticker": [f"S{stock}" for stock in range(design.stocks)] * design.days,
             "overnight": night / 100,
             "open_to_close": day / 100,
@@ -82,9 +80,7 @@ def generate(design: Design, seed: int) -> pl.DataFrame:
 
 def binomial_edges(study: pl.DataFrame) -> pl.DataFrame:
     """The models and moves that pass a one-sided 5% test which takes every row as independent."""
-    right = study.group_by("model").agg(
-        pl.len(), *(hit(pl.col("p_up"), pl.col(m)).sum().alias(m) for m in MOVES)
-    )
+    right = study.group_by("model").agg(pl.len(), *(hit(pl.col("p_up"), pl.col(m)).sum().alias(m) for m in MOVES))
     right = right.unpivot(list(MOVES), index=["model", "len"], variable_name="label")
     return right.filter(stats.binom.sf(right["value"] - 1, right["len"], 0.5) < 0.05)
 

@@ -21,21 +21,13 @@ def events(headlines: Sequence[str], extractor: Extractor = DEFAULT_EXTRACTOR) -
     """One row per event: `headline`, `actor`, `action`, `object`."""
     texts = [headlines] if isinstance(headlines, str) else list(headlines)
     prepare(extractor)
-    rows = [
-        (text, *event)
-        for text, found in zip(texts, extract(texts, extractor), strict=True)
-        for event in found
-    ]
-    return pl.DataFrame(
-        rows, dict.fromkeys(("headline", "actor", "action", "object"), pl.String), orient="row"
-    )
+    rows = [(text, *event) for text, found in zip(texts, extract(texts, extractor), strict=True) for event in found]
+    return pl.DataFrame(rows, dict.fromkeys(("headline", "actor", "action", "object"), pl.String), orient="row")
 
 
 def inspect(path: Folder, kind: Kind | None = None, **options: Any) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A file's usable rows as read, and its rejected ones. `options` are a source's settings, such as `timezone`."""
-    batches = [
-        batch for reading in readings(path, kind, read_options(**options)) for batch in reading.batches
-    ]
+    batches = [batch for reading in readings(path, kind, read_options(**options)) for batch in reading.batches]
     return pl.concat(batch.rows for batch in batches), pl.concat(batch.rejects for batch in batches)
 
 

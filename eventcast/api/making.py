@@ -13,9 +13,7 @@ from eventcast.assets.template import write_template
 
 def init(folder: Folder, files: Sequence[Folder] = (), **options: Any) -> Path:
     """Write a commented `eventcast.toml`. Given text and price files, it is ready to run on them."""
-    return write_template(
-        Path(folder).expanduser().resolve(), list(map(Path, files)), read_options(**options)
-    )
+    return write_template(Path(folder).expanduser().resolve(), list(map(Path, files)), read_options(**options))
 
 
 def demo(shuffled: bool = False, study: Folder | None = None) -> Run:

@@ -27,13 +27,9 @@ def explain(session: Day, ticker: str, model: str | None = None, study: Folder =
 
     opened, day, ticker = Study.open(study), as_date(session), ticker.upper()
     model = model or opened.settings.models[0]
-    made = opened.warehouse.read(
-        "FROM forecasts WHERE session = $day AND model = $model", day=day, model=model
-    )
+    made = opened.warehouse.read("FROM forecasts WHERE session = $day AND model = $model", day=day, model=model)
     if ticker not in made["ticker"]:
-        raise EventcastError(
-            f"{model} made no forecast for {ticker} on {day}. {nearest(ticker, made['ticker'])}"
-        )
+        raise EventcastError(f"{model} made no forecast for {ticker} on {day}. {nearest(ticker, made['ticker'])}")
     return explain(opened, model, day, [ticker])
 
 
@@ -48,6 +44,4 @@ def embed(events: pl.DataFrame, study: Folder = ".") -> pl.DataFrame:
         raise EventcastError("The event encoder is fitted on headlines, and the study has no [[headlines]].")
     update(opened, goal="event_encoder")
     roles = events.select(pl.col("actor", "action", "object").cast(pl.String).fill_null(""))
-    return events.with_columns(
-        vector=pl.Series(embed(opened.settings.encoder, load(opened, "event_encoder"), roles))
-    )
+    return events.with_columns(vector=pl.Series(embed(opened.settings.encoder, load(opened, "event_encoder"), roles)))

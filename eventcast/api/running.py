@@ -54,9 +54,7 @@ def audit(study: Folder = ".") -> "Audit":
         return audit(opened)
 
 
-def reproduce(
-    paper: Literal["ding2015", "wu2018", "stocknet"], seeds: int = 3, study: Folder = "."
-) -> "Reproduction":
+def reproduce(paper: Literal["ding2015", "wu2018", "stocknet"], seeds: int = 3, study: Folder = ".") -> "Reproduction":
     """Run a paper's protocol on the study's data, and write a page with its figures beside ours."""
     from eventcast.assets.reproduce.papers import reproduce
 

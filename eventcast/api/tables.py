@@ -68,9 +68,7 @@ def for_spreadsheets(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     columns = []
     for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
-        cell = (
-            rf"regexp_replace(#{place}, '^(\s*[=+@-]|[\t\r])', '''\1')" if kind == "VARCHAR" else f"#{place}"
-        )
+        cell = rf"regexp_replace(#{place}, '^(\s*[=+@-]|[\t\r])', '''\1')" if kind == "VARCHAR" else f"#{place}"
         columns.append(duckdb.SQLExpression(cell).alias(name))
     return rows.select(*columns)
 

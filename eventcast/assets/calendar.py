@@ -61,10 +61,7 @@ def exchange_calendar(exchange: str, cutoff: time, start: date) -> Calendar:
     zone, schedule = str(source.tz), source.schedule
     days = pl.DataFrame({"session": schedule.index, "open": schedule["open"], "close": schedule["close"]})
     days = days.cast({"session": pl.Date, "open": INSTANT, "close": INSTANT}).with_columns(
-        cutoff=pl.col("session")
-        .dt.combine(cutoff, "us")
-        .dt.replace_time_zone(zone)
-        .dt.convert_time_zone("UTC")
+        cutoff=pl.col("session").dt.combine(cutoff, "us").dt.replace_time_zone(zone).dt.convert_time_zone("UTC")
     )
     late = days.filter(pl.col("cutoff") >= pl.col("open"))
     if late.height:

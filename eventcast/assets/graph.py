@@ -120,9 +120,7 @@ def build(study: Study, *goals: str) -> None:
 def delete(connection: Connection, asset: Asset, pieces: list[Piece]) -> None:
     if not pieces:
         return
-    connection.register(
-        "pieces", pl.DataFrame(pieces, ["piece_session", "piece_model"], orient="row").to_arrow()
-    )
+    connection.register("pieces", pl.DataFrame(pieces, ["piece_session", "piece_model"], orient="row").to_arrow())
     for table, condition in (asset.tables | {"stamps": f"asset = '{asset.name}' AND {BY_MODEL}"}).items():
         connection.execute(f"DELETE FROM {table} WHERE EXISTS (FROM pieces WHERE {condition})")
 

@@ -19,9 +19,7 @@ NAME = "eventcast.toml"
 def read_settings(folder: Path) -> Settings:
     path = folder / NAME
     if not path.is_file():
-        raise EventcastError(
-            f"{folder} has no {NAME}. Name a study with --study, or make one with `eventcast init`."
-        )
+        raise EventcastError(f"{folder} has no {NAME}. Name a study with --study, or make one with `eventcast init`.")
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     try:
         settings = Settings.model_validate(tomllib.loads(text or ""))

@@ -83,9 +83,7 @@ class Study:
             try:
                 lock.acquire(timeout=LOCK_WAIT_SECONDS)
             except Timeout as error:
-                raise EventcastError(
-                    f"Another run has held {self.home} for an hour. Try again later."
-                ) from error
+                raise EventcastError(f"Another run has held {self.home} for an hour. Try again later.") from error
         try:
             yield
         finally:

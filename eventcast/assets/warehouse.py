@@ -111,9 +111,7 @@ class Warehouse:
         )
         try:
             with closing(patiently(duckdb.connect, self.path, read_only=read_only)) as connection:
-                connection.execute(
-                    "SET TimeZone = 'UTC'; SET memory_limit = '1GB'; SET enable_progress_bar = false"
-                )
+                connection.execute("SET TimeZone = 'UTC'; SET memory_limit = '1GB'; SET enable_progress_bar = false")
                 yield connection
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             if _is_lock(error):

@@ -12,9 +12,7 @@ def main() -> None:
     try:
         app(prog_name="eventcast")
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # the reader, such as `head`, has enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has enough
     except SystemExit as ended:
         if ended.code == 130:  # Typer's answer to Ctrl-C
             print("eventcast: stopped. Finished work is kept.", file=sys.stderr)

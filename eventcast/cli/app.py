@@ -14,9 +14,7 @@ app = typer.Typer(
 
 HERE = Path()
 StudyFolder = Annotated[Path, typer.Option("--study", help="The folder with eventcast.toml.")]
-Timezone = Annotated[
-    str | None, typer.Option(help="The zone of stamps that carry none, such as America/New_York.")
-]
+Timezone = Annotated[str | None, typer.Option(help="The zone of stamps that carry none, such as America/New_York.")]
 DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2010.")]
 Columns = Annotated[
     list[str] | None, typer.Option("--column", help="ROLE=NAME or ROLE=POSITION, such as text=4. Repeatable.")

@@ -20,9 +20,7 @@ ROLES = ("actor", "action", "object")
 
 @app.command()
 def events(
-    extractor: Annotated[
-        Literal["tagger", "reverb"] | None, typer.Option(help="reverb is the paper's.")
-    ] = None,
+    extractor: Annotated[Literal["tagger", "reverb"] | None, typer.Option(help="reverb is the paper's.")] = None,
     study: Annotated[Path | None, typer.Option(help="Use this study's extractor.")] = None,
 ) -> None:
     """Read a headline a line, and print its events as a line of JSON."""
@@ -67,9 +65,7 @@ def inspect(
 
     used = rejected = batches = 0
     for reading in readings(file, kind, read_options(**file_options(timezone, day_first, columns))):
-        say(
-            f"{reading.kind}: " + ", ".join(f"{role} from {name!r}" for role, name in reading.columns.items())
-        )
+        say(f"{reading.kind}: " + ", ".join(f"{role} from {name!r}" for role, name in reading.columns.items()))
         for batch in reading.batches:
             rows = batch.rows.drop("file", "line").with_columns(pl.col(pl.List(pl.String)).list.join(" "))
             rows = rows.rename({"tickers": "ticker"}, strict=False)

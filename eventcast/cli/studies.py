@@ -20,11 +20,7 @@ def demo(
     """Make a generated study, run it, and print the verdict."""
     from eventcast.assets.demo import EFFECT
 
-    planted = (
-        "its text is shuffled, so it tells nothing"
-        if shuffled
-        else f"its text is right {EFFECT:.0%} of the time"
-    )
+    planted = "its text is shuffled, so it tells nothing" if shuffled else f"its text is right {EFFECT:.0%} of the time"
     show(f"The demo is a generated market: {planted}.")
     _show_run(eventcast.demo(shuffled, study))
 
@@ -32,9 +28,7 @@ def demo(
 @app.command()
 def init(
     folder: Annotated[Path | None, typer.Argument(help="The new study's folder.")] = None,
-    files: Annotated[
-        list[Path] | None, typer.Argument(help="Text and price files, and companies.csv.")
-    ] = None,
+    files: Annotated[list[Path] | None, typer.Argument(help="Text and price files, and companies.csv.")] = None,
     timezone: Timezone = None,
     day_first: DayFirst = None,
     study: StudyFolder = HERE,
@@ -81,9 +75,7 @@ def forecast(
     for row in morning.forecasts.to_dicts():
         show(f"{row['ticker']:<8} {row['p_up']:.1%} up   {row['action']}")
         for text in row["texts"]:
-            show(
-                f"    {100 * text['effect']:+6.2f} points  {text['known_at']:%m-%d %H:%M} UTC  {text['text']}"
-            )
+            show(f"    {100 * text['effect']:+6.2f} points  {text['known_at']:%m-%d %H:%M} UTC  {text['text']}")
     show()
     show(morning.verdict)
 
@@ -129,10 +121,6 @@ def _show_run(done: "Run") -> None:
         show()
         show(paragraph)
     show()
-    show(
-        f"Report: {done.report}"
-        if done.report
-        else "No forecasts yet: they need every session from the start."
-    )
+    show(f"Report: {done.report}" if done.report else "No forecasts yet: they need every session from the start.")
     if done.failures:
         raise eventcast.EventcastError(" ".join(done.failures))

@@ -21,9 +21,7 @@ CREATION_LOCK = 0xE7CA57
 
 class PostgresEventLog(BatchedWrites, PostgresEventLogStorage):
     @classmethod
-    def from_config_value(
-        cls, inst_data: ConfigurableClassData | None, config_value: Mapping[str, Any]
-    ) -> Self:
+    def from_config_value(cls, inst_data: ConfigurableClassData | None, config_value: Mapping[str, Any]) -> Self:
         return cls(inst_data=inst_data, **config_value)
 
 

@@ -44,14 +44,10 @@ def update(study: Study, first: date = date.min, last: date = date.max, goal: st
 def _plan_runs(study: Study, first: date, last: date, goal: str) -> list[Run]:
     import_files(study)
     # What else is stale depends on the returns, so they are made first, and then only recorded by the run.
-    priced = [
-        name for name in ("prices", "returns") if graph.refresh(study, graph.ASSETS[name], Workers()).built
-    ]
+    priced = [name for name in ("prices", "returns") if graph.refresh(study, graph.ASSETS[name], Workers()).built]
     plan = graph.plan_for(study)
     if not any(first <= session <= last for session in plan.sessions):
-        raise EventcastError(
-            f"The range holds none of the study's sessions, which start on {study.settings.start}."
-        )
+        raise EventcastError(f"The range holds none of the study's sessions, which start on {study.settings.start}.")
     needed = [asset.name for asset in graph.needed(study, [goal])]
     for name, asset in graph.ASSETS.items():
         # An asset that is rebuilt whole swaps old rows for new in one step. Any other loses its outdated rows now.

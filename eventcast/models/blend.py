@@ -27,9 +27,7 @@ def fit_blend(
     return np.r_[intercept, trust * by_gap, by_words, trust * by_price + direct]
 
 
-def _selected(
-    readings: np.ndarray, prices: np.ndarray, rise: np.ndarray, day: np.ndarray
-) -> list[np.ndarray]:
+def _selected(readings: np.ndarray, prices: np.ndarray, rise: np.ndarray, day: np.ndarray) -> list[np.ndarray]:
     """The intercept and each group's slopes. The weakest signal is dropped until all clear their bars."""
     design = np.c_[np.ones(len(rise)), readings, prices]
     scale = np.sqrt(np.mean(design**2, 0))

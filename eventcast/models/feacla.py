@@ -16,8 +16,7 @@ class FeaCla(LogisticModel):
     def features(self, weights: Weights, panel: Panel, rows: Rows) -> np.ndarray:
         tweets = panel.texts["tweets"].with_columns(tone=tone(pl.col("text")))
         count, rising, falling = (
-            np.log1p(per_day(panel, tweets, counted))
-            for counted in (pl.lit(1), pl.col("tone") > 0, pl.col("tone") < 0)
+            np.log1p(per_day(panel, tweets, counted)) for counted in (pl.lit(1), pl.col("tone") > 0, pl.col("tone") < 0)
         )
         returns = known_returns(panel)
         daily = np.dstack([np.sign(returns), returns, count, rising - falling, np.minimum(rising, falling)])

@@ -41,8 +41,7 @@ class Forecaster(Model):
         overnight = rises["stock.gap"][examples.day, examples.stock]
         market = _is_market(panel)[examples.stock]
         blends = [
-            fit_blend(gaps[own], words[own], prices[own], overnight[own], examples[own])
-            for own in (~market, market)
+            fit_blend(gaps[own], words[own], prices[own], overnight[own], examples[own]) for own in (~market, market)
         ]
         return weights | {"blends": np.stack(blends)}
 

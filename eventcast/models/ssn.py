@@ -42,9 +42,7 @@ def sentiment(weights: Weights, panel: Panel) -> np.ndarray:
         .with_columns(tone=tone(pl.col("words")))
     )
     # Most tweets voice no opinion, and tokenising them would take most of the time.
-    tweets = tokenised(
-        panel.texts["tweets"].filter(says(pl.col("text"), f"{RISING} {FALLING}")), panel.tickers
-    )
+    tweets = tokenised(panel.texts["tweets"].filter(says(pl.col("text"), f"{RISING} {FALLING}")), panel.tickers)
     uses = (
         labelled(tweets, network)
         .explode("words")

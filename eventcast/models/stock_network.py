@@ -36,9 +36,7 @@ def tokenised(tweets: pl.DataFrame, tickers: list[str]) -> pl.DataFrame:
             "day",
             "stock",
             pl.col("words").list.filter(~tagged),
-            others=pl.col("tags")
-            .list.eval(stock_of_tag.drop_nulls())
-            .list.set_difference(pl.concat_list("stock")),
+            others=pl.col("tags").list.eval(stock_of_tag.drop_nulls()).list.set_difference(pl.concat_list("stock")),
         )
         .collect(engine="streaming")
     )
@@ -56,9 +54,7 @@ def closest(tweets: pl.DataFrame, stocks: int) -> np.ndarray:
 def labelled(tweets: pl.DataFrame, network: np.ndarray) -> pl.DataFrame:
     """Tweets as `day`, `stock`, `words` and `labels`. A label is a position in the flattened `network`."""
     stock, rank = np.nonzero(network >= 0)
-    links = pl.DataFrame(
-        {"stock": stock, "others": network[stock, rank], "labels": stock * network.shape[1] + rank}
-    )
+    links = pl.DataFrame({"stock": stock, "others": network[stock, rank], "labels": stock * network.shape[1] + rank})
     labels = (
         tweets.with_row_index()
         .select("index", "stock", "others")
@@ -83,9 +79,7 @@ def opinion_topics(tweets: pl.DataFrame, network: np.ndarray, seed: int) -> tupl
     if sample.is_empty():
         return [], np.zeros((network.size, 0))
     # With no latent topics and one topic a label, tomotopy's partially labelled LDA is labelled LDA.
-    model = tomotopy.PLDAModel(
-        latent_topics=0, topics_per_label=1, alpha=LABEL_PRIOR, eta=WORD_PRIOR, seed=seed
-    )
+    model = tomotopy.PLDAModel(latent_topics=0, topics_per_label=1, alpha=LABEL_PRIOR, eta=WORD_PRIOR, seed=seed)
     for words, labels in labelled(sample, network).select("words", "labels").iter_rows():
         model.add_doc(words, map(str, labels))
     model.optim_interval = 0

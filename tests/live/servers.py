@@ -156,8 +156,7 @@ class FakeYahoo(Server):
         shown = {
             int(opens.timestamp()): bar
             for session, bar in sorted(self.bars[ticker].items())
-            if (opens := datetime.combine(session, time(9, 30), zone)) <= calendar.now()
-            and opens.timestamp() >= since
+            if (opens := datetime.combine(session, time(9, 30), zone)) <= calendar.now() and opens.timestamp() >= since
         }
         meta = {"currency": "USD", "instrumentType": "EQUITY", "exchangeTimezoneName": zone.key}
         chart = {"meta": meta, "indicators": {"quote": [{}], "adjclose": [{}]}}

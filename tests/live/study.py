@@ -27,6 +27,4 @@ def rows_of(source):
 
 def files_of(source):
     """Equal before and after only if no data file was made, removed or rewritten."""
-    return {
-        path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path(source.folder).glob("*.parquet")
-    }
+    return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path(source.folder).glob("*.parquet")}

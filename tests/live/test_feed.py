@@ -90,9 +90,7 @@ def test_atom_gives_plain_titles_and_the_latest_time_they_can_date_from(feed, so
     ]
 
 
-@pytest.mark.parametrize(
-    ("preset", "host"), [("reuters", "news.google.com"), ("bloomberg", "feeds.bloomberg.com")]
-)
+@pytest.mark.parametrize(("preset", "host"), [("reuters", "news.google.com"), ("bloomberg", "feeds.bloomberg.com")])
 def test_a_preset_names_its_feed_and_titles_lose_the_publisher(feed, tmp_path, monkeypatch, preset, host):
     send = httpx.HTTPTransport.handle_request
 

@@ -188,6 +188,4 @@ def test_a_bad_token_is_named_but_never_shown(x, tmp_path, monkeypatch, caplog, 
         with pytest.raises(EventcastError, match="X_BEARER_TOKEN") as refusal:
             source.collect()
     files = [path.read_text() for path in tmp_path.rglob("*") if path.is_file()]
-    assert "hush" not in "".join(
-        [caplog.text, repr(source), *files, *traceback.format_exception(refusal.value)]
-    )
+    assert "hush" not in "".join([caplog.text, repr(source), *files, *traceback.format_exception(refusal.value)])

@@ -21,18 +21,14 @@ MODEL = Forecaster(Training(), seed=0)
 
 
 def frame(rows):
-    return (
-        pl.DataFrame(rows, SCHEMA, orient="row").sort("day", "stock", -pl.col("hours")).with_row_index("id")
-    )
+    return pl.DataFrame(rows, SCHEMA, orient="row").sort("day", "stock", -pl.col("hours")).with_row_index("id")
 
 
 def panel_of(tickers, returns, rows, kind="headlines", market=None):
     """`returns[t]` are day t's own; the panel knows them a day later."""
     returns[..., CLOSE_TO_CLOSE] = returns[..., OVERNIGHT] + returns[..., OPEN_TO_CLOSE]
     past = np.r_[np.full_like(returns[:1], np.nan), returns[:-1]]
-    return Panel(
-        tickers, past, texts={"headlines": frame([]), "tweets": frame([]), kind: frame(rows)}, market=market
-    )
+    return Panel(tickers, past, texts={"headlines": frame([]), "tweets": frame([]), kind: frame(rows)}, market=market)
 
 
 def examples(moves, first, stop):

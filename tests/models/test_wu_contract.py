@@ -29,9 +29,7 @@ def market(changed_from=DAYS):
 
 @pytest.mark.parametrize("key", FITTED)
 def test_one_seed_gives_the_same_weights_whatever_follows_the_dev_days(key):
-    first, second = (
-        model(key, epochs=2).fit(panel, TRAIN, DEV) for panel in (market(), market(DEV.day.max() + 1))
-    )
+    first, second = (model(key, epochs=2).fit(panel, TRAIN, DEV) for panel in (market(), market(DEV.day.max() + 1)))
     assert save(first) == save(second)
 
 

@@ -38,17 +38,13 @@ def da_rnn(w, x, target):
     for t in range(x.shape[1]):
         weighted = np.zeros(len(x))
         if others:
-            weighted[others] = (
-                softmax([score(w, "input_attention", h, c, x[m]) for m in others]) * x[others, t]
-            )
+            weighted[others] = softmax([score(w, "input_attention", h, c, x[m]) for m in others]) * x[others, t]
         h, c = lstm(w, "prices.encoder", weighted, h, c)
         encoded.append(h)
     for y in x[target]:
         beta = softmax([score(w, "temporal_attention", d, c_d, h_i) for h_i in encoded])
         context = sum(b * h_i for b, h_i in zip(beta, encoded, strict=True))
-        d, c_d = lstm(
-            w, "prices.decoder", w["prices.w.weight"] @ np.r_[y, context] + w["prices.w.bias"], d, c_d
-        )
+        d, c_d = lstm(w, "prices.decoder", w["prices.w.weight"] @ np.r_[y, context] + w["prices.w.bias"], d, c_d)
         decoded.append(d)
     return np.array(decoded)
 
@@ -91,12 +87,8 @@ def test_network_computes_its_equations(key, stocks, window):
         weights["query.vector"][:] = 0
     rows = Rows(np.repeat([11, 0, 1, 9], stocks), np.tile(np.arange(stocks), 4))
 
-    expected = [
-        literal(key, weights, panel, *cell, window) for cell in zip(rows.day, rows.stock, strict=True)
-    ]
+    expected = [literal(key, weights, panel, *cell, window) for cell in zip(rows.day, rows.stock, strict=True)]
 
     np.testing.assert_allclose(predictor.predict(weights, panel, rows), [p for p, _ in expected], atol=1e-5)
     if key.startswith("ch_rnn"):
-        np.testing.assert_allclose(
-            predictor.attention(weights, panel, rows), [e for _, e in expected], atol=1e-5
-        )
+        np.testing.assert_allclose(predictor.attention(weights, panel, rows), [e for _, e in expected], atol=1e-5)

@@ -43,9 +43,7 @@ def test_fifteen_stocks_that_move_as_one_are_no_more_evidence_than_one():
 
 def test_runs_of_like_days_widen_the_interval():
     runs = np.random.default_rng(0).normal(size=200).repeat(5)
-    errors = [
-        day_interval(series(days), VALUE)["error"].item() for days in (runs, runs.reshape(200, 5).T.ravel())
-    ]
+    errors = [day_interval(series(days), VALUE)["error"].item() for days in (runs, runs.reshape(200, 5).T.ravel())]
     assert errors[0] > 1.5 * errors[1]
 
 

@@ -25,9 +25,7 @@ FREE = {"commission_bps": 0, "spread_bps": 0, "borrow_bps": 0}
 def trade(p_up, high, low, close, opened=100, **trading):
     day = {"session": [date(2013, 3, 5)], "ticker": ["A"]}
     bar = {"open": opened, "high": high, "low": low, "close": close}
-    prices = pl.DataFrame(day).with_columns(
-        pl.lit(price, pl.Float64).alias(name) for name, price in bar.items()
-    )
+    prices = pl.DataFrame(day).with_columns(pl.lit(price, pl.Float64).alias(name) for name, price in bar.items())
     return simulate(pl.DataFrame(day | {"model": ["m"], "p_up": [p_up]}), prices, Trading(**trading))
 
 
@@ -54,12 +52,8 @@ def test_a_trade_exits_by_its_rule(exits, p_up, high, low, close, exit, profit):
 
 def test_a_trade_pays_two_commissions_and_the_spread_and_a_short_pays_a_day_of_borrow():
     costs = {"commission_bps": 1, "spread_bps": 4, "borrow_bps": 252}
-    assert trade(0.6, 101, 100, 101, **costs)["side", "cost", "profit"].row(0) == pytest.approx(
-        ("long", 6, 94)
-    )
-    assert trade(0.4, 101, 100, 101, **costs)["side", "cost", "profit"].row(0) == pytest.approx(
-        ("short", 7, -107)
-    )
+    assert trade(0.6, 101, 100, 101, **costs)["side", "cost", "profit"].row(0) == pytest.approx(("long", 6, 94))
+    assert trade(0.4, 101, 100, 101, **costs)["side", "cost", "profit"].row(0) == pytest.approx(("short", 7, -107))
 
 
 def test_there_is_no_trade_without_an_open():
@@ -108,9 +102,7 @@ def test_of_real_prices_only_the_index_has_stale_opens():
 def test_random_traders_reach_every_mix_of_days_equally_often_and_never_split_a_day():
     # Powers of two make each total name its mix. Ten days cross a byte's edge.
     sessions = market(10, ["A", "B"])["session"]
-    trades = pl.DataFrame(
-        {"session": sessions, "profit": 1.0, "reversed": 1 + 2.0 ** np.arange(10).repeat(2)}
-    )
+    trades = pl.DataFrame({"session": sessions, "profit": 1.0, "reversed": 1 + 2.0 ** np.arange(10).repeat(2)})
     mixes = {20 + 2 * sum(mix) for mix in itertools.product(*((0, 2**day) for day in range(10)))}
     totals, counts = np.unique(random_traders(trades, seed=0, traders=204_800), return_counts=True)
     assert set(totals) == mixes

@@ -60,7 +60,5 @@ def test_a_leak_in_the_clock_overrules_any_score(tmp_path):
 
 
 def test_the_summary_loads_no_statistics_library():
-    probe = (
-        "import sys, eventcast.assets.reports.summary; print({'arch', 'scipy', 'jinja2'} & set(sys.modules))"
-    )
+    probe = "import sys, eventcast.assets.reports.summary; print({'arch', 'scipy', 'jinja2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"

@@ -49,9 +49,7 @@ def test_skill_below_always_up_is_no_edge():
 
 @pytest.mark.parametrize("column", ["p_shuffled", "p_price_only"])
 def test_there_is_no_edge_without_every_control(column):
-    assert (
-        tradable(forecast(market(500), skill=0.8).with_columns(NOTHING.alias(column)))["verdict"] == "no_edge"
-    )
+    assert tradable(forecast(market(500), skill=0.8).with_columns(NOTHING.alias(column)))["verdict"] == "no_edge"
 
 
 def test_always_down_in_a_falling_market_has_no_edge_however_bad_its_controls():

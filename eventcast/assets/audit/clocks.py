@@ -84,7 +84,8 @@ def _early_closing_reports(study: Study) -> list[Fault]:
         return []
     message = (
         f"{len(early):,} of {reports.height:,} reports of the close are stamped while the market was open, about "
-        f"{np.median(early):.0f} hours too early. Check the source's time zone. This leaks the future, so no edge counts."
+        f"{np.median(early):.0f} hours too early. Check the source's time zone. "
+        "This leaks the future, so no edge counts."
     )
     return [("leak", message)]
 
@@ -119,8 +120,8 @@ def _described_moves(study: Study) -> list[Fault]:
         if len(match) >= 30 and match.mean() * np.sqrt(len(match)) > STANDARD_ERRORS * match.std():
             message = (
                 f"From {span['session'][0]} to {span['session'][-1]}, reports of price moves that are stamped before "
-                f"the open match that day's open-to-close move {span['agree'].to_numpy().mean():.0%} of the time. The text "
-                "seems to describe the move already: check its dates and time zone before you trust any edge."
+                f"the open match that day's open-to-close move {span['agree'].to_numpy().mean():.0%} of the time. "
+                "The text seems to describe the move already: check its dates and time zone before you trust any edge."
             )
             return [("suspect", message)]
     return []

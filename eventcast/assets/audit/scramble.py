@@ -42,10 +42,7 @@ def moved_by_the_future(study: Study) -> tuple[date, pl.DataFrame]:
             connection.execute((SCRAMBLE + FORGET).format(day=day, end=fold[-1]))
         graph.build(scrambled, "forecasts")
         honest, again = (
-            each.warehouse.read("FROM forecasts WHERE session <= $day", day=day)
-            for each in (study, scrambled)
+            each.warehouse.read("FROM forecasts WHERE session <= $day", day=day) for each in (study, scrambled)
         )
     both = honest.join(again, on=["session", "ticker", "model"], how="full", coalesce=True)
-    return day, both.with_columns(
-        moved=((pl.col("p_up") - pl.col("p_up_right")).abs() > TOLERANCE).fill_null(True)
-    )
+    return day, both.with_columns(moved=((pl.col("p_up") - pl.col("p_up_right")).abs() > TOLERANCE).fill_null(True))

@@ -25,9 +25,7 @@ def sliding_cutoff(study: Study, sessions: list[date]) -> pl.DataFrame:
     outcomes = pl.DataFrame(moves[rows.day, rows.stock], list(LABELS), orient="row").fill_nan(None)
     margin = (days["open"] - days["cutoff"]).dt.total_minutes().median()
     return pl.concat(
-        outcomes.with_columns(
-            p_up=model.predict({}, with_later_cutoff(panel, days["cutoff"], hours), rows)
-        ).select(
+        outcomes.with_columns(p_up=model.predict({}, with_later_cutoff(panel, days["cutoff"], hours), rows)).select(
             hours=pl.lit(hours),
             leak=pl.lit(hours * 60) >= margin,
             **{label: accuracy(pl.col("p_up"), pl.col(label)) for label in LABELS},

@@ -41,9 +41,7 @@ class EventEmbeddings(Asset):
         encoder, weights = plan.settings.encoder, load(plan.study, "event_encoder")
         with bar("Embedding events", len(pieces)) as advance:
             for chunk in plan.chunks(pieces, "headlines"):
-                events = plan.study.warehouse.read(
-                    f"FROM events WHERE {of_sessions(chunk)} ORDER BY session, id"
-                )
+                events = plan.study.warehouse.read(f"FROM events WHERE {of_sessions(chunk)} ORDER BY session, id")
                 tasks = ((encoder, weights, part) for part in events.iter_slices(EVENTS_A_TASK))
                 if vectors := list(workers.map(embed, tasks)):
                     rows = events.select("session", event_id="id", vector=pl.Series(np.vstack(vectors)))
@@ -60,13 +58,11 @@ class DailyTensors(Asset):
         targets = pl.DataFrame({"ticker": plan.settings.targets})
         with bar("Pooling days", len(pieces)) as advance:
             for chunk in plan.chunks(pieces, str(self.text)):
-                cells = pl.DataFrame({"session": [piece.session for piece in chunk]}).join(
-                    targets, how="cross"
-                )
+                cells = pl.DataFrame({"session": [piece.session for piece in chunk]}).join(targets, how="cross")
                 pooled = [
-                    daily_tensors(
-                        kind, *text_vectors(plan.study, kind, of_sessions(chunk)), cells
-                    ).with_columns(pl.col("vector").arr.to_list())
+                    daily_tensors(kind, *text_vectors(plan.study, kind, of_sessions(chunk)), cells).with_columns(
+                        pl.col("vector").arr.to_list()
+                    )
                     for kind in self.kinds
                 ]
                 yield Built(chunk, {"daily_tensors": pl.concat(pooled)})
@@ -89,10 +85,7 @@ class DailyEventTensors(DailyTensors):
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         headlines = plan.wanted("raw_headlines")
-        return {
-            piece: fingerprint(own, headlines[piece])
-            for piece, own in plan.wanted("event_embeddings").items()
-        }
+        return {piece: fingerprint(own, headlines[piece]) for piece, own in plan.wanted("event_embeddings").items()}
 
 
 class DailyTweetTensors(DailyTensors):

@@ -72,9 +72,7 @@ class EventEncoder(Fitted):
     upstream = {"word_vectors": Reach.ALL, "events": Reach.EARLIER_DAYS}
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
-        return plan.each_session(
-            "word_vectors", plan.before_test("events"), plan.settings.encoder, plan.settings.ntn
-        )
+        return plan.each_session("word_vectors", plan.before_test("events"), plan.settings.encoder, plan.settings.ntn)
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         settings = plan.settings
@@ -94,9 +92,7 @@ def read_word_vectors(path: Path) -> WordVectors:
     try:
         with open_compressed(str(path), "rb") as file:
             is_glove = len(file.readline().split()) != 2  # word2vec starts with its two sizes
-        vectors = KeyedVectors.load_word2vec_format(
-            str(path), binary=".bin" in path.suffixes, no_header=is_glove
-        )
+        vectors = KeyedVectors.load_word2vec_format(str(path), binary=".bin" in path.suffixes, no_header=is_glove)
     except (ValueError, EOFError, OSError) as error:
         raise EventcastError(f"{path} is not a word2vec or GloVe file: {error}") from error
     return WordVectors(list(vectors.index_to_key), vectors.vectors)
@@ -122,9 +118,7 @@ def _trained(plan: Plan, table: str, words: pl.Expr, dimensions: int, seed: int)
 
 def _training_rows(plan: Plan, kind: str, query: str) -> Iterator[pl.DataFrame]:
     pieces = [Piece(day) for day in plan.sessions if day < plan.study.first_test_session]
-    return (
-        plan.study.warehouse.read(query.format(of_sessions(chunk))) for chunk in plan.chunks(pieces, kind)
-    )
+    return (plan.study.warehouse.read(query.format(of_sessions(chunk))) for chunk in plan.chunks(pieces, kind))
 
 
 def _refuse_nothing(plan: Plan, table: str) -> None:

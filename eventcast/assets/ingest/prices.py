@@ -17,9 +17,7 @@ def adjusted(rows: pl.DataFrame) -> pl.DataFrame:
     factor = (pl.col("adj_close") / pl.col("close")).forward_fill().backward_fill().over("ticker", "file")
     bars = rows.with_columns((pl.when(pl.col(BAR) > 0).then(pl.col(BAR)) * factor.fill_null(1)).name.keep())
     _refuse_conflicts(bars)
-    return bars.unique(["session", "ticker"], keep="first", maintain_order=True).select(
-        "session", "ticker", *BAR
-    )
+    return bars.unique(["session", "ticker"], keep="first", maintain_order=True).select("session", "ticker", *BAR)
 
 
 def returns_of(prices: pl.DataFrame, sessions: pl.Series) -> pl.DataFrame:
@@ -56,10 +54,7 @@ def suspected_splits(returns: pl.DataFrame, targets: list[str]) -> list[str]:
     jumps = returns.filter(pl.col("ticker").is_in(targets), ~pl.col("overnight").is_between(-0.48, 0.95))
     return [
         f"{ticker} moves {move:+.0%} overnight on {session}. If that is a split, use adjusted prices."
-        for session, ticker, move in jumps.select("session", "ticker", "overnight")
-        .sort("session")
-        .head(5)
-        .rows()
+        for session, ticker, move in jumps.select("session", "ticker", "overnight").sort("session").head(5).rows()
     ]
 
 

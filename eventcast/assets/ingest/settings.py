@@ -26,9 +26,7 @@ class Source(ReadOptions):
 
 
 class HeadlineSource(Source):
-    feed: str | None = Field(
-        default=None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`"
-    )
+    feed: str | None = Field(default=None, description="An RSS or Atom URL, or the preset `bloomberg` or `reuters`")
 
     @field_validator("feed")
     @classmethod

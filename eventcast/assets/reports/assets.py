@@ -91,9 +91,7 @@ class Trades(Scoring):
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         read = plan.study.warehouse.read
-        yield Built(
-            pieces, {"trades": simulate(read("FROM forecasts"), read("FROM prices"), plan.settings.trading)}
-        )
+        yield Built(pieces, {"trades": simulate(read("FROM forecasts"), read("FROM prices"), plan.settings.trading)})
 
 
 class Verdicts(Scoring):
@@ -106,9 +104,7 @@ class Verdicts(Scoring):
         Check(
             "clocks_are_right",
             "The text's stamps are not a day or some hours off, and it does not describe the move it precedes.",
-            lambda study, first, last: study.warehouse.read("SELECT message FROM clock_faults")[
-                "message"
-            ].to_list(),
+            lambda study, first, last: study.warehouse.read("SELECT message FROM clock_faults")["message"].to_list(),
             blocking=False,
         ),
     )
@@ -117,9 +113,7 @@ class Verdicts(Scoring):
         study = plan.study
         forecasts, faults = scored(study.warehouse), clock_faults(study)
         trials = new_trials(study, forecasts)
-        verdicts = judge(
-            forecasts, study.warehouse.read("FROM trials").height + trials.height, plan.settings.seed
-        )
+        verdicts = judge(forecasts, study.warehouse.read("FROM trials").height + trials.height, plan.settings.seed)
         if "leak" in faults["severity"]:
             verdicts = verdicts.with_columns(pl.col("verdict").replace("edge", "no_edge"))
         yield Built(pieces, {"verdicts": verdicts, "clock_faults": faults, "trials": trials})
@@ -133,9 +127,7 @@ class Report(Asset):
 
     def wanted(self, plan: Plan) -> dict[Piece, str]:
         shown = plan.settings.model_dump(exclude={"workers", "scheduler", "postgres", "webhook_env"})
-        sources = plan.study.warehouse.read(
-            "SELECT source, digest, rejected FROM sources ORDER BY ALL"
-        ).rows()
+        sources = plan.study.warehouse.read("SELECT source, digest, rejected FROM sources ORDER BY ALL").rows()
         made_from = [sorted(plan.stamps(name).items()) for name in self.upstream]
         return {WHOLE: fingerprint(made_from, shown, sources)} if plan.stamps("verdicts") else {}
 

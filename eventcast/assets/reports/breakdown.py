@@ -23,9 +23,7 @@ def lead_by(scored: pl.DataFrame, group: pl.Expr, seed: int) -> pl.DataFrame:
         right, rose = hit(P_UP, pl.col(label)), pl.col(label) > 0
         scores = rows.group_by("model", "group").agg(accuracy=right.mean(), always_up=rose.mean())
         leads = day_interval(rows, right - rose, ["model", "group"], seed)
-        return leads.join(scores, on=["model", "group"], maintain_order="left").with_columns(
-            label=pl.lit(label)
-        )
+        return leads.join(scores, on=["model", "group"], maintain_order="left").with_columns(label=pl.lit(label))
 
     return pl.concat(on(label) for label in MOVES)
 

@@ -20,9 +20,7 @@ def line(name: str, x: pl.Series, y: pl.Series) -> Trace:
     return {"type": "scatter", "mode": "lines", "name": name, "x": _data(x), "y": _data(y)}
 
 
-def dots(
-    name: str, x: pl.Series, y: pl.Series, low: pl.Series | None = None, high: pl.Series | None = None
-) -> Trace:
+def dots(name: str, x: pl.Series, y: pl.Series, low: pl.Series | None = None, high: pl.Series | None = None) -> Trace:
     """Points, with whiskers from `low` to `high`."""
     trace = line(name, x, y) | {"mode": "markers"}
     if low is not None and high is not None:

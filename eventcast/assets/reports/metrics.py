@@ -85,6 +85,4 @@ def _times_drawn(days: int, seed: int) -> np.ndarray:
     from arch.bootstrap import CircularBlockBootstrap  # slow to import
 
     bootstrap = CircularBlockBootstrap(block_length(days), np.arange(days), seed=seed)
-    return np.array(
-        [np.bincount(bootstrap.update_indices(), minlength=days) for _ in range(RESAMPLES)], float
-    )
+    return np.array([np.bincount(bootstrap.update_indices(), minlength=days) for _ in range(RESAMPLES)], float)

@@ -22,9 +22,7 @@ def stale_opens(prices: pl.DataFrame) -> list[str]:
         .sort("session")
         .group_by("ticker")
         .agg(gap_share=(distance("open") / distance("close")).min())
-        .filter(
-            pl.col("gap_share") < pl.when(is_index).then(LEAST_GAP_SHARE_OF_INDEX).otherwise(LEAST_GAP_SHARE)
-        )
+        .filter(pl.col("gap_share") < pl.when(is_index).then(LEAST_GAP_SHARE_OF_INDEX).otherwise(LEAST_GAP_SHARE))
         .sort("ticker")["ticker"]
         .to_list()
     )

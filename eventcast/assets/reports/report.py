@@ -22,9 +22,7 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
     """`notes` are caveats to show beside the verdict."""
     found = findings(warehouse, settings)
     forecasts = scored(warehouse).filter(pl.any_horizontal(pl.col(*MOVES).is_not_null()))
-    verdicts = warehouse.read(
-        "FROM verdicts WHERE n > 0 ORDER BY list_position($moves, label)", moves=list(MOVES)
-    )
+    verdicts = warehouse.read("FROM verdicts WHERE n > 0 ORDER BY list_position($moves, label)", moves=list(MOVES))
     prices = warehouse.read("FROM prices WHERE list_contains($targets, ticker)", targets=settings.targets)
     covered = coverage(warehouse, settings.targets)
     caveats = [*notes, *map(stale_open_warning, stale_opens(prices)), *coverage_warnings(covered)]
@@ -43,9 +41,7 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
         trials_section(warehouse),
         record_section(settings),
     ]
-    return render(
-        settings.title or "Does this text predict the next move?", sections, _scope(forecasts, settings)
-    )
+    return render(settings.title or "Does this text predict the next move?", sections, _scope(forecasts, settings))
 
 
 def _scope(forecasts: pl.DataFrame, settings: Settings) -> str:

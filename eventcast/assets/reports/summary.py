@@ -68,9 +68,7 @@ def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gro
         detail.append("Before you trust it, look for a leak with `eventcast audit`.")
         if net > 0:
             return Finding(model, "A tradable edge that survived costs", " ".join(detail), "good", net)
-        headline = (
-            "A tradable edge that did not survive costs" if trades else "A tradable edge, but no trades"
-        )
+        headline = "A tradable edge that did not survive costs" if trades else "A tradable edge, but no trades"
     elif edges:
         headline = "An edge, but not one that could be traded"
     else:

@@ -42,10 +42,7 @@ def tabulate(frame: pl.DataFrame, columns: Sequence[Column], title: str = "", ca
     """The chosen columns. A missing value is shown as a dash."""
     shown = frame.select(**{str(position): column.values for position, column in enumerate(columns)})
     rows = [
-        [
-            "\N{EN DASH}" if value is None else column.write(value)
-            for column, value in zip(columns, row, strict=True)
-        ]
+        ["\N{EN DASH}" if value is None else column.write(value) for column, value in zip(columns, row, strict=True)]
         for row in shown.fill_nan(None).iter_rows()
     ]
     numeric = [dtype.is_numeric() for dtype in shown.dtypes]

@@ -27,27 +27,21 @@ BY_INPUT = {
 def new_trials(study: Study, scored: pl.DataFrame) -> pl.DataFrame:
     """Rows of the `trials` table for the scored models, less those tried before with the same settings."""
     p_up, move = pl.col("p_up"), pl.col(study.settings.label)
-    scores = scored.group_by("model").agg(
-        accuracy=accuracy(p_up, move), mcc=mcc(p_up, move), n=hit(p_up, move).count()
-    )
+    scores = scored.group_by("model").agg(accuracy=accuracy(p_up, move), mcc=mcc(p_up, move), n=hit(p_up, move).count())
     settings = [json.dumps(_shaping(study, model), sort_keys=True) for model in scores["model"]]
     trials = scores.with_columns(
         settings=pl.Series(settings, dtype=pl.String),
         trial=pl.Series(list(map(fingerprint, settings)), dtype=pl.String),
         first_tried=now(),
     )
-    return trials.join(
-        study.warehouse.read("SELECT model, trial FROM trials"), on=["model", "trial"], how="anti"
-    )
+    return trials.join(study.warehouse.read("SELECT model, trial FROM trials"), on=["model", "trial"], how="anti")
 
 
 def _shaping(study: Study, model: str) -> dict[str, Any]:
     """The settings that can change this model's forecasts."""
     settings = study.settings
     keys = ALWAYS.union(FITTING, *(BY_INPUT.get(kind, ()) for kind in study.inputs(model)))
-    shaping = settings.model_dump(mode="json", include=keys) | {
-        "names": fingerprint(company_names(study))[:8]
-    }
+    shaping = settings.model_dump(mode="json", include=keys) | {"names": fingerprint(company_names(study))[:8]}
     shaping["text"] = [
         f"{label_of(each)} {each.timezone or ''}".strip() for each in settings.headlines + settings.tweets
     ]

@@ -36,16 +36,12 @@ CONTROLS = {
 
 def scored(warehouse: Warehouse) -> pl.DataFrame:
     """Every forecast, with its controls and its three moves. A move that is not known is null."""
-    return with_moves(
-        warehouse.read("FROM forecasts LEFT JOIN controls USING (session, ticker, model)"), warehouse
-    )
+    return with_moves(warehouse.read("FROM forecasts LEFT JOIN controls USING (session, ticker, model)"), warehouse)
 
 
 def with_moves(forecasts: pl.DataFrame, warehouse: Warehouse) -> pl.DataFrame:
     real_open = ~pl.col("ticker").is_in(stale_opens(warehouse.read("FROM prices")))
-    returns = warehouse.read("FROM returns").with_columns(
-        pl.when(real_open).then(pl.col("overnight", "open_to_close"))
-    )
+    returns = warehouse.read("FROM returns").with_columns(pl.when(real_open).then(pl.col("overnight", "open_to_close")))
     return forecasts.join(returns, on=["session", "ticker"], how="left").sort("model", "session", "ticker")
 
 

@@ -40,26 +40,16 @@ class Window:
 
     def p_up(self, ticker: str, without: list[str]) -> float:
         stock = self.panel.tickers.index(ticker)
-        panel = (
-            self._without(ticker, stock, pl.col("id").cast(pl.String).is_in(without))
-            if without
-            else self.panel
-        )
-        return float(
-            self.model.predict(self.weights, panel, Rows(np.array([panel.days - 1]), np.array([stock])))[0]
-        )
+        panel = self._without(ticker, stock, pl.col("id").cast(pl.String).is_in(without)) if without else self.panel
+        return float(self.model.predict(self.weights, panel, Rows(np.array([panel.days - 1]), np.array([stock])))[0])
 
     def _without(self, ticker: str, stock: int, removed: pl.Expr) -> Panel:
-        texts = {
-            kind: rows.remove(removed & (pl.col("stock") == stock)) for kind, rows in self.panel.texts.items()
-        }
+        texts = {kind: rows.remove(removed & (pl.col("stock") == stock)) for kind, rows in self.panel.texts.items()}
         tensors = {kind: tensor.copy() for kind, tensor in self.panel.tensors.items()}
         for kind, (rows, vectors) in self.vectors.items():
             kept = rows.with_row_index().filter(pl.col("ticker") == ticker).remove(removed)
             days = pl.Series(self.sessions).search_sorted(kept["session"]).to_numpy()
-            tensors[kind][:, stock] = pool(
-                kind, vectors[kept["index"]], np.bincount(days, minlength=self.panel.days)
-            )
+            tensors[kind][:, stock] = pool(kind, vectors[kept["index"]], np.bincount(days, minlength=self.panel.days))
         return replace(self.panel, texts=texts, tensors=tensors)
 
 
@@ -67,12 +57,7 @@ def explain(study: Study, model: str, session: date, tickers: list[str]) -> pl.D
     """Rows of the `explanations` table: each ticker's most telling texts, strongest first."""
     window, found = Window(study, model, session), []
     for ticker in tickers:
-        days = (
-            window.texts.filter(ticker=ticker)
-            .group_by("session", maintain_order=True)
-            .agg("id")["id"]
-            .to_list()
-        )
+        days = window.texts.filter(ticker=ticker).group_by("session", maintain_order=True).agg("id")["id"].to_list()
         whole = window.p_up(ticker, [])
         effects = _strongest(days, lambda ids: whole - window.p_up(ticker, ids))  # noqa: B023
         found += [(ticker, text, effect) for text, effect in effects]
@@ -88,9 +73,7 @@ def _strongest(days: list[list[str]], effect: Callable[[list[str]], float]) -> l
     groups = days if sum(map(len, days)) > TRIED_SINGLY else [[text] for day in days for text in day]
     while True:
         effects = [(group, effect(group)) for group in groups]
-        best = sorted((each for each in effects if abs(each[1]) > 1e-7), key=lambda each: -abs(each[1]))[
-            :SHOWN
-        ]
+        best = sorted((each for each in effects if abs(each[1]) > 1e-7), key=lambda each: -abs(each[1]))[:SHOWN]
         if all(len(group) == 1 for group, _ in best):
             return [(group[0], size) for group, size in best]
         groups = [part.tolist() for group, _ in best for part in np.array_split(group, min(len(group), 4))]

@@ -38,12 +38,8 @@ def load_panel(
     """The panel of consecutive `sessions`. With `text_from`, day i gets the text of the session `text_from[i]`."""
     settings = study.settings
     past = returns_on(study, [study.calendar.before(sessions[0]), *sessions[:-1]])
-    panel = Panel(
-        settings.targets, past.astype(np.float32), names=company_names(study), market=settings.market
-    )
-    cells = _cells(study, text_from or sessions).join(
-        study.calendar.days.select("session", "cutoff"), on="session"
-    )
+    panel = Panel(settings.targets, past.astype(np.float32), names=company_names(study), market=settings.market)
+    cells = _cells(study, text_from or sessions).join(study.calendar.days.select("session", "cutoff"), on="session")
     with study.warehouse.reading() as connection:
         connection.register("cells", cells.to_arrow())
         for kind in inputs:

@@ -28,9 +28,7 @@ def text_assets(study: Study, model: str) -> list[str]:
     inputs, settings = study.inputs(model), study.settings
     kinds = {kind: "tweets" if kind.startswith("tweet") else "headlines" for kind in inputs}
     present = [kind for kind, text in kinds.items() if getattr(settings, text)]
-    if missing := [
-        text for kind, text in kinds.items() if kind not in present and (kind != text or not present)
-    ]:
+    if missing := [text for kind, text in kinds.items() if kind not in present and (kind != text or not present)]:
         raise EventcastError(f"The model {model} reads {missing[0]}, and the study has no [[{missing[0]}]].")
     return sorted({name for kind in present for name in (ASSET_OF_INPUT[kind], f"raw_{kinds[kind]}")})
 
@@ -39,9 +37,7 @@ def folds(plan: Plan) -> list[list[date]]:
     """The test sessions, in runs that share a fit. Counted from `test_from`, so that new days move no boundary."""
     tested = [session for session in plan.sessions if session >= plan.settings.test_from]
     if not tested:
-        raise EventcastError(
-            f"The data ends before test_from ({plan.settings.test_from}). Set an earlier date."
-        )
+        raise EventcastError(f"The data ends before test_from ({plan.settings.test_from}). Set an earlier date.")
     size = plan.settings.refit_every
     return [tested[start : start + size] for start in range(0, len(tested), size)]
 

@@ -86,9 +86,7 @@ class X(TargetSource):
             if not search.next_token:
                 return added
             empty_pages = 0 if tweets.height else empty_pages + 1
-        raise EventcastError(
-            f"{MOST_EMPTY_PAGES} pages in a row were empty. The next run goes on from there."
-        )
+        raise EventcastError(f"{MOST_EMPTY_PAGES} pages in a row were empty. The next run goes on from there.")
 
     def _tweets(self, posts: list[dict[str, Any]]) -> pl.DataFrame:
         """Every cashtag is kept, so that a target added later finds the posts already paid for."""

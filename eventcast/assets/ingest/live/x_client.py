@@ -48,9 +48,7 @@ class MeteredClient:
 
     def count(self, query: str, start: datetime, end: datetime) -> int:
         endpoint = "get_all_tweets_count" if self.archive else "get_recent_tweets_count"
-        answer = self._send(
-            endpoint, COUNT_CHARGE, query=query, start_time=start, end_time=end, granularity="day"
-        )
+        answer = self._send(endpoint, COUNT_CHARGE, query=query, start_time=start, end_time=end, granularity="day")
         return answer["meta"]["total_tweet_count"]
 
     def _send(self, endpoint: str, charge: int, **parameters: Any) -> dict[str, Any]:

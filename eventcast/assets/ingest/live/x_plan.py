@@ -25,9 +25,7 @@ class Search(BaseModel):
 
 class Progress(State):
     charged: int = 0  # in posts: those received, and all that an unanswered request could have held
-    searched: dict[str, list[Span]] = Field(
-        default_factory=dict
-    )  # by cashtag, in order, with no two touching
+    searched: dict[str, list[Span]] = Field(default_factory=dict)  # by cashtag, in order, with no two touching
     unfinished: Search | None = None
 
     def mark_searched(self, cashtags: list[str], span: Span) -> None:

@@ -80,9 +80,7 @@ def _history(ticker: str, first: date) -> pl.DataFrame:
         raise web.Unavailable(f"no answer ({type(error).__name__}). Try again later.") from None
     except Exception as error:  # an odd answer fails anywhere in yfinance's parsing, with any type
         reason = type(error).__name__
-        raise EventcastError(
-            f"no prices ({reason}). Check the ticker on Yahoo, or try again later."
-        ) from None
+        raise EventcastError(f"no prices ({reason}). Check the ticker on Yahoo, or try again later.") from None
     prices = {ours: history[theirs].to_numpy() for theirs, ours in PRICES.items()}
     sessions = [stamp.date() for stamp in history.index]
     return pl.DataFrame({"session": sessions, "ticker": [ticker] * len(sessions), **prices}, BARS).drop_nans()

@@ -45,8 +45,7 @@ def accuracy_section(scored: pl.DataFrame, settings: Settings) -> Section:
 
 def _by_move(rows: pl.DataFrame, x: str) -> list[Trace]:
     moves = {
-        name + (" (tradable)" if label == TRADABLE else ""): rows.filter(label=label)
-        for label, name in MOVES.items()
+        name + (" (tradable)" if label == TRADABLE else ""): rows.filter(label=label) for label, name in MOVES.items()
     }
     return [dots(name, part[x], part["mean"], part["low"], part["high"]) for name, part in moves.items()]
 
@@ -68,9 +67,7 @@ def _leads(name: str, rows: pl.DataFrame) -> Figure:
     return figure(
         f"Lead over always-up, by {name}",
         _by_move(rows.filter(pl.col("group").is_in(groups.head(MOST_PLOTTED).implode())), "group"),
-        f"The first {MOST_PLOTTED} of {len(groups)}; the table has all."
-        if len(groups) > MOST_PLOTTED
-        else "",
+        f"The first {MOST_PLOTTED} of {len(groups)}; the table has all." if len(groups) > MOST_PLOTTED else "",
         y="Accuracy less always-up's",
         y_format="+.1~%",
         categories=True,

@@ -14,9 +14,7 @@ from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
 
-LIBRARIES = (
-    "eventcast arch dagster duckdb exchange_calendars gensim numpy polars scikit-learn scipy spacy torch"
-)
+LIBRARIES = "eventcast arch dagster duckdb exchange_calendars gensim numpy polars scikit-learn scipy spacy torch"
 TRIALS = [
     Column("Model", "model"),
     Column("Right", "accuracy", percent),
@@ -44,10 +42,7 @@ def differences(trials: list[str | None]) -> list[str]:
     settings = [dict(public_settings(json.loads(trial or "{}"))) for trial in trials]
     names = {name for trial in settings for name in trial}
     varied = sorted(name for name in names if len({trial[name] for trial in settings if name in trial}) > 1)
-    return [
-        "; ".join(f"{name} = {trial[name]}" for name in varied if name in trial) or "none"
-        for trial in settings
-    ]
+    return ["; ".join(f"{name} = {trial[name]}" for name in varied if name in trial) or "none" for trial in settings]
 
 
 def record_section(settings: Settings) -> Section:

@@ -94,6 +94,4 @@ def models_section(findings: list[Finding], verdicts: pl.DataFrame) -> Section:
         ]
         always_up.append(f"{percent(move['always_up'][0])} {MOVES[label]}")
     caption = f"The share of right calls on each move. Always-up gets {listed(always_up)}."
-    return Section(
-        "All models", [tabulate(overview, [*columns, Column("Net profit", "net", money)], caption=caption)]
-    )
+    return Section("All models", [tabulate(overview, [*columns, Column("Net profit", "net", money)], caption=caption)])
