@@ -27,9 +27,12 @@ def explain(session: Day, ticker: str, model: str | None = None, study: Folder =
 
     opened, day, ticker = Study.open(study), as_date(session), ticker.upper()
     model = model or opened.settings.models[0]
-    made = opened.warehouse.read("FROM forecasts WHERE session = $day AND model = $model", day=day, model=model)
-    if ticker not in made["ticker"]:
-        raise EventcastError(f"{model} made no forecast for {ticker} on {day}. {nearest(ticker, made['ticker'])}")
+    made = opened.warehouse.read("FROM forecasts WHERE session = $day", day=day)
+    if made.is_empty():
+        raise EventcastError(f"There is no forecast for {day}. Choose a trading day from test_from on.")
+    for name, known in ((model, made["model"].unique()), (ticker, made["ticker"].unique())):
+        if name not in known:
+            raise EventcastError(f"{name} has no forecast for {day}. {nearest(name, known)}")
     return explain(opened, model, day, [ticker])
 
 

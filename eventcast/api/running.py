@@ -9,6 +9,7 @@ from eventcast.api import Day, Folder, as_date
 from eventcast.assets.ingest.tally import tally
 from eventcast.assets.reports.assets import report_path
 from eventcast.assets.reports.caveats import caveats
+from eventcast.assets.reports.coverage import data_caveats
 from eventcast.assets.reports.summary import sentences
 from eventcast.assets.study import Study
 from eventcast.dagster_project.notify import update_and_notify
@@ -37,7 +38,7 @@ def run(first: Day | None = None, last: Day | None = None, study: Folder = ".") 
     return Run(
         updated=[name for each in done.runs for name in each.assets],
         rows=tally(opened),
-        caveats=caveats(opened),
+        caveats=caveats(opened) + (data_caveats(opened.warehouse, opened.settings.targets) if judged else []),
         verdicts=sentences(opened.warehouse, opened.settings) if judged else [],
         report=report_path(opened) if judged else None,
         failures=done.failures,

@@ -49,6 +49,7 @@ class Built:
 
     pieces: list[Piece]
     rows: dict[str, pl.DataFrame] = field(default_factory=dict)
+    revised: dict[str, pl.DataFrame] = field(default_factory=dict)  # these replace any rows with their primary key
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Writing a file so that it is whole or absent."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,4 +14,6 @@ def replacing(path: Path) -> Iterator[Path]:
     with TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
         draft = Path(folder) / path.name
         yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
         draft.replace(path)

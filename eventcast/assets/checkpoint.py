@@ -64,20 +64,20 @@ class Fitted(Asset):
 
 def load(study: Study, asset: str, model: str = "", session: date = date.max) -> Weights:
     """The weights that serve `session`; by default the latest."""
-    [file] = study.warehouse.read(
-        "SELECT arg_max(file, session) FROM checkpoints WHERE asset = $asset AND model = $model AND session <= $day",
-        asset=asset,
-        model=model,
-        day=session,
-    ).row(0)
+    return _opening(load_file, path_of(study, asset, model, session))
+
+
+def path_of(study: Study, asset: str, model: str, session: date) -> Path:
+    query = "SELECT arg_max(file, session) FROM checkpoints WHERE asset = $asset AND model = $model AND session <= $day"
+    file = study.warehouse.read(query, asset=asset, model=model, day=session).item()
     if file is None:
         raise EventcastError(f"This study has not fitted {model or asset} yet. Do that with `eventcast run`.")
-    return _opening(load_file, study.checkpoints / file)
+    return study.checkpoints / file
 
 
-def fitted_through(path: Path) -> date:
-    metadata = _opening(lambda file: safe_open(file, "numpy").metadata(), path)
-    return date.fromisoformat(metadata["fitted_through"])
+def metadata(path: Path) -> dict[str, str]:
+    """A file's `fitted_through`, and its `settings` as JSON."""
+    return _opening(lambda file: safe_open(file, "numpy").metadata(), path)
 
 
 def _opening(read: Callable[[Path], Any], path: Path) -> Any:

@@ -128,5 +128,7 @@ def delete(connection: Connection, asset: Asset, pieces: list[Piece]) -> None:
 def _write(connection: Connection, asset: Asset, built: Built, wanted: dict[Piece, str]) -> None:
     for table, rows in built.rows.items():
         insert(connection, table, rows)
+    for table, rows in built.revised.items():
+        insert(connection, table, rows, replace=True)
     stamps = [(*piece, wanted[piece], asset.name) for piece in built.pieces]
     insert(connection, "stamps", pl.DataFrame(stamps, STAMP, orient="row"))

@@ -49,7 +49,10 @@ CREATE TABLE explanations (
     session DATE, ticker VARCHAR, model VARCHAR, text VARCHAR, known_at TIMESTAMPTZ, effect DOUBLE
 );
 -- One row per model and set of settings that this study has ever scored; never deleted.
-CREATE TABLE trials (model VARCHAR, trial VARCHAR, settings JSON, first_tried TIMESTAMPTZ, accuracy DOUBLE, mcc DOUBLE, n BIGINT);
+CREATE TABLE trials (
+    model VARCHAR, trial VARCHAR, settings JSON, first_tried TIMESTAMPTZ, accuracy DOUBLE, mcc DOUBLE, n BIGINT,
+    PRIMARY KEY (model, trial)
+);
 
 -- One row per simulated trade. `profit` is after `cost`.
 CREATE TABLE trades (

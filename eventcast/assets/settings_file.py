@@ -38,8 +38,11 @@ def read_settings(folder: Path) -> Settings:
 
 
 def nearest(wrong: str, choices: Iterable[str]) -> str:
-    matches = get_close_matches(wrong, list(choices), n=1, cutoff=0)
-    return f"Did you mean {matches[0]!r}?" if matches else ""
+    """A hint for a name that is not among the choices."""
+    known = sorted(choices)
+    if matches := get_close_matches(wrong, known, n=1, cutoff=0.5):
+        return f"Did you mean {matches[0]!r}?"
+    return f"There are: {', '.join(known[:30]) or 'none'}."
 
 
 def _explain(fault: dict[str, Any]) -> str:

@@ -23,6 +23,7 @@ test_from = {test_from}  # forecasts from here on are out of sample
 targets = {targets}
 {market}  # sees all text; other targets see the text that names them
 {companies}  # columns: ticker,names
+exchange = "XNYS"  # the calendar; London is "XLON"
 cutoff = "09:00"  # exchange time, before the open
 label = "open_to_close"  # or "close_to_close", the papers' label
 models = {models}  # the first one makes the morning forecast
@@ -51,12 +52,14 @@ EXAMPLE = Contents([("headlines", "headlines.csv"), ("prices", "prices/*.csv")],
 
 def write_template(folder: Path, files: list[Path], options: ReadOptions) -> Path:
     path = folder / NAME
+    if folder.is_file():
+        raise EventcastError(f"{folder} is a file. Name the new study's folder first, then the files.")
     if path.exists():
         raise EventcastError(f"{path} exists already. Edit it, or choose another folder.")
     contents = _survey(folder, files, options) if files else EXAMPLE
     start, end = _shared_span(contents)
     market = next((ticker for ticker in INDEXES if ticker in contents.tickers), None)
-    if len(contents.tickers) == 1:
+    if len(contents.tickers) == 1 and not contents.companies:
         [market] = contents.tickers
     extra = "".join(f"\n{key} = {_toml(value)}" for key, value in options.model_dump(exclude_defaults=True).items())
     text = TEMPLATE.format(
@@ -78,7 +81,7 @@ def _survey(folder: Path, files: list[Path], options: ReadOptions) -> Contents:
     contents = Contents()
     for given in (file.expanduser().resolve() for file in files):
         name = (given.relative_to(folder) if given.is_relative_to(folder) else given).as_posix()
-        if given.stem.lower() == "companies" and "ticker" in read_table(given).columns:
+        if _lists_companies(given):
             contents.companies = name
             continue
         kinds = set()
@@ -91,6 +94,14 @@ def _survey(folder: Path, files: list[Path], options: ReadOptions) -> Contents:
             raise EventcastError(f"{given} holds {' and '.join(sorted(kinds))}. Name each kind's files apart.")
         contents.sources += [(kind, name) for kind in kinds]
     return contents
+
+
+def _lists_companies(path: Path) -> bool:
+    is_small_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx") and path.is_file() and path.stat().st_size < 1e6
+    try:
+        return is_small_table and set(read_table(path).columns) in ({"ticker", "names"}, {"ticker", "name"})
+    except EventcastError:  # the reader of text and prices will say what is wrong with it
+        return False
 
 
 def _batches(given: Path, options: ReadOptions) -> Iterator[tuple[str, pl.DataFrame]]:

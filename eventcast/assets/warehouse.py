@@ -122,9 +122,9 @@ class Warehouse:
             raise EventcastError(f"{self.path}: {error}") from error
 
 
-def insert(connection: Connection, table: str, rows: "pl.DataFrame") -> None:
+def insert(connection: Connection, table: str, rows: "pl.DataFrame", replace: bool = False) -> None:
     connection.register("new_rows", rows.to_arrow())
-    connection.execute(f"INSERT INTO {table} BY NAME FROM new_rows")
+    connection.execute(f"INSERT {'OR REPLACE' * replace} INTO {table} BY NAME FROM new_rows")
     connection.unregister("new_rows")
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag, linear
+from torch.nn.functional import embedding_bag, linear, pad
 
 from eventcast.models.training import DEVICE
 
@@ -34,7 +34,8 @@ def product_of_runs(tensor: Tensor, x: Tensor, y: Tensor) -> Tensor:
     """As `TensorProduct`, without a gradient. A run of equal rows of x shares one T x."""
     is_new = torch.ones(len(x), dtype=torch.bool, device=x.device)
     is_new[1:] = (x[1:] != x[:-1]).any(1)
-    matrix_rows = _contract(tensor, x[is_new]).flatten(0, 1)
+    distinct = x[is_new]
+    matrix_rows = _contract(tensor, pad(distinct, (0, 0, 0, -len(distinct) % ROW_STEP))).flatten(0, 1)
     # yᵀ M is a weighted sum of M's rows, which `embedding_bag` takes without copying M for each y.
     size = y.shape[2]
     rows = ((is_new.cumsum(0) - 1)[:, None, None] * size + torch.arange(size, device=x.device)).expand_as(y)

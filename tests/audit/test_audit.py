@@ -20,7 +20,7 @@ class Peek(Model):
 
     def predict(self, weights, panel, rows):
         tomorrow = np.minimum(rows.day + 1, panel.days - 1)
-        return 0.5 + np.nan_to_num(panel.past_returns[tomorrow, rows.stock, 1])
+        return 1.0 * (panel.past_returns[tomorrow, rows.stock, 1] > 0)
 """
 
 

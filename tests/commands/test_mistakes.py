@@ -53,3 +53,30 @@ def test_settings_read_the_same_however_an_editor_saves_them(tmp_path, encoding)
     path = eventcast.init(tmp_path)
     path.write_text('title = "Actualités"\n' + path.read_text(), encoding=encoding, newline="\r\n")
     assert Study.open(tmp_path).settings.title == "Actualités"
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("class Mine(", "mine.py:Mine: SyntaxError"),
+        ("import numpy\n1 / 0", "mine.py:Mine line 2: ZeroDivisionError"),
+        ("class Mine:\n __init__ = fit = lambda *_: None", "must return a dict of numeric arrays"),
+    ],
+)
+def test_a_broken_model_of_ones_own_is_named_in_one_line(quick, code, message):
+    (quick.folder / "mine.py").write_text(code)
+    with pytest.raises(EventcastError, match=message):
+        quick.set(models=["mine"], custom_models={"mine": {"path": "mine.py:Mine"}}).run()
+
+
+def test_a_study_without_text_to_learn_from_is_refused(quick):
+    quick.edit("headlines.csv", lambda rows: rows.tail(50))
+    with pytest.raises(EventcastError, match="no text between start"):
+        quick.set(tweets=None).run()
+
+
+def test_changed_settings_ask_for_a_run_before_explaining(copied):
+    copied.set(targets=["NRVN"], models=["eb_cnn", "word_list"])
+    with pytest.raises(EventcastError, match="settings have changed"):
+        eventcast.forecast("2012-10-15", copied.folder)
+    assert "Not run yet" in eventcast.verdict(copied.folder)[1]

@@ -117,3 +117,18 @@ def test_a_failed_check_stops_the_run_and_the_next_one_mends_it(copied):
         update(study)
     update(study)
     assert graph.ASSETS["raw_headlines"].checks[0].find(study, START, END) == []
+
+
+def test_moving_test_from_by_a_whole_fold_leaves_no_dev_day_in_the_test_span(quick):
+    for test_from, last_dev_day in ((date(2012, 10, 11), date(2012, 10, 10)), (date(2012, 8, 1), date(2012, 7, 31))):
+        quick.set(test_from=test_from).run()
+        assert quick.sql("SELECT max(session) FROM dev_forecasts").item() == last_dev_day
+
+
+def test_other_text_is_another_trial_and_a_longer_run_is_not(quick):
+    quick.run(None, "2012-09-28")
+    quick.run()
+    assert quick.sql("SELECT n FROM trials").item() == 84 * 4
+    quick.edit("headlines.csv", lambda rows: rows.head(-20))
+    quick.run()
+    assert quick.sql("FROM trials").height == 2

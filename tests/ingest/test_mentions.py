@@ -7,7 +7,7 @@ from eventcast.assets.ingest.mentions import with_targets
 from eventcast.assets.ingest.tweets import countable, without_retweets
 from eventcast.assets.settings import TweetText
 
-NAMES = {"V": ["Visa"], "WMT": ["Wal-Mart", "Walmart"], "F": ["Ford"], "T": ["AT&T"], "SPY": []}
+NAMES = {"V": ["Visa"], "WMT": ["Wal-Mart", "Walmart"], "F": ["Ford"], "T": ["AT&T"], "SPY": [], "ALL": ["ALL"]}
 
 
 def seen_by(text, tickers=(), market=None):
@@ -22,6 +22,7 @@ def seen_by(text, tickers=(), market=None):
     [
         ("Visa profit rises", ["V"]),
         ("UPDATE 2-Visa's chief quits", ["V"]),
+        ("All eyes on the Fed", []),
         ("EU eases visa rules", []),
         ("Visa rules tightened for students", []),
         ("U.K. Tightens Student Visa System", []),

@@ -48,10 +48,6 @@ def test_a_flat_day_stays_flat_after_scaling():
     assert returns((0, 31.7, 33.1, 7.77), (1, 33.1, 33.1, 7.77)).row(1)[2:] == (0, 0, 0)
 
 
-def test_a_row_without_its_adjusted_close_makes_no_jump():
-    assert returns((0, 100, 100, 50), (1, 100, 102, None))["close_to_close"][1] == pytest.approx(0.02)
-
-
 def test_two_different_closes_for_one_day_are_refused():
     with pytest.raises(
         EventcastError, match=r"A has two different closes on 2013-03-04: A.csv line 2 and A.csv line 3"
@@ -66,4 +62,4 @@ def test_a_refetch_keeps_returns_that_differ_only_by_rounding():
 
 
 def test_an_unadjusted_split_is_pointed_out():
-    assert "A moves -50% overnight" in suspected_splits(returns((0, 100, 100, 100), (1, 50, 51, 51)), ["A"])[0]
+    assert "A moves -50% on" in suspected_splits(returns((0, 100, 100, 100), (1, 50, 51, 51)), ["A"])[0]

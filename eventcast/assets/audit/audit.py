@@ -1,6 +1,7 @@
 """The audit's checks, and its page."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 import polars as pl
@@ -58,7 +59,7 @@ def _fitted_through(study: Study) -> Finding:
     faults = []
     for fit in fits:
         serves = fit["session"] if fit["model"] else study.first_test_session
-        through = checkpoint.fitted_through(study.checkpoints / fit["file"])
+        through = date.fromisoformat(checkpoint.metadata(study.checkpoints / fit["file"])["fitted_through"])
         if through >= serves or through != fit["fitted_through"]:
             faults.append(f"{fit['file']} was fitted through {through} and serves {serves}.")
     return _finding("fitted_through", faults, f"All {len(fits)} fitted files end before the sessions that they serve.")

@@ -12,7 +12,8 @@ from eventcast.assets.training.walk_forward import folds
 
 TOLERANCE = 1e-5  # float32 sums depend a little on what shares their batch
 
-# Each later text takes the wording and tickers of an earlier one. Each later bar is scaled at random.
+# Each later text takes the wording and tickers of an earlier one. Later prices are mirrored and stretched,
+# so that every move changes in both direction and size.
 SCRAMBLE = """
 CREATE TEMP TABLE earlier AS
 SELECT kind, text, tickers, row_number() OVER (PARTITION BY kind) - 1 AS place
@@ -23,10 +24,13 @@ FROM source_texts JOIN (SELECT kind, count(*) AS places FROM earlier GROUP BY ki
 WHERE session > '{day}' AND session <= '{end}';
 UPDATE source_texts SET text = earlier.text, tickers = earlier.tickers
 FROM later JOIN earlier USING (kind, place) WHERE source_texts.rowid = later.row;
-UPDATE source_prices SET open = open * (0.9 + hash(ticker, session, 1) % 200 / 1000),
-    close = close * (0.9 + hash(ticker, session) % 200 / 1000),
-    adj_close = adj_close * (0.9 + hash(ticker, session) % 200 / 1000)
-WHERE session >= '{day}';
+UPDATE source_prices
+SET open = last * (last / open) ^ 2, close = last * (last / close) ^ 2,
+    adj_close = adjusted * (adjusted / adj_close) ^ 2
+FROM (
+    SELECT ticker AS own, arg_max(close, session) AS last, arg_max(adj_close, session) AS adjusted
+    FROM source_prices WHERE session < '{day}' GROUP BY ticker
+) WHERE ticker = own AND session >= '{day}';
 """
 # The staleness rules are under audit too, so all is redone but the parse of unchanged headlines.
 FORGET = "UPDATE stamps SET fingerprint = '' WHERE asset != 'events' OR session > '{day}'"

@@ -42,7 +42,7 @@ def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str |
             (spelling, ticker)
             for ticker, own in names.items()
             for name in (*own, f"${ticker}")
-            for spelling in (name, name.upper(), name.title())
+            for spelling in ((name,) if name == ticker else (name, name.upper(), name.title()))
         ],
         ["found", "ticker"],
         orient="row",

@@ -13,8 +13,7 @@ ROUNDING = 1e-5
 def adjusted(rows: pl.DataFrame) -> pl.DataFrame:
     """One row per session and ticker, with all four prices scaled as the adjusted close is."""
     rows = rows.sort("session", "ticker", "file", "line")
-    # A row that lacks the adjusted close that its neighbours have would make a false jump.
-    factor = (pl.col("adj_close") / pl.col("close")).forward_fill().backward_fill().over("ticker", "file")
+    factor = pl.col("adj_close") / pl.col("close")
     bars = rows.with_columns((pl.when(pl.col(BAR) > 0).then(pl.col(BAR)) * factor.fill_null(1)).name.keep())
     _refuse_conflicts(bars)
     return bars.unique(["session", "ticker"], keep="first", maintain_order=True).select("session", "ticker", *BAR)
@@ -51,10 +50,11 @@ def steadied(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
 
 
 def suspected_splits(returns: pl.DataFrame, targets: list[str]) -> list[str]:
-    jumps = returns.filter(pl.col("ticker").is_in(targets), ~pl.col("overnight").is_between(-0.48, 0.95))
+    moves = returns.select("session", "ticker", move=pl.coalesce("overnight", "close_to_close"))
+    jumps = moves.filter(pl.col("ticker").is_in(targets), ~pl.col("move").is_between(-0.48, 0.95))
     return [
-        f"{ticker} moves {move:+.0%} overnight on {session}. If that is a split, use adjusted prices."
-        for session, ticker, move in jumps.select("session", "ticker", "overnight").sort("session").head(5).rows()
+        f"{ticker} moves {move:+.0%} on {session}. If that is a split, use adjusted prices."
+        for session, ticker, move in jumps.sort("session").head(5).rows()
     ]
 
 

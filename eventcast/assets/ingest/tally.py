@@ -27,6 +27,6 @@ def tally(study: Study) -> list[str]:
     return [
         f"{kind}: {read:,} rows read, {used:,} used, {duplicates:,} "
         f"{'duplicates or about no target' if kind == 'tweets' else 'duplicates'}, "
-        f"{outside:,} outside the study's dates, {rejected:,} rejected"
+        f"{outside:,} outside the sessions in use, {rejected:,} rejected"
         for kind, read, used, duplicates, outside, rejected in rows.rows()
     ]

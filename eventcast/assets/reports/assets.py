@@ -15,7 +15,7 @@ from eventcast.assets.reports.caveats import caveats
 from eventcast.assets.reports.freshness import live_session, stale_targets
 from eventcast.assets.reports.morning import action
 from eventcast.assets.reports.simulation import simulate
-from eventcast.assets.reports.trials import new_trials
+from eventcast.assets.reports.trials import with_trials
 from eventcast.assets.reports.verdict import judge, scored
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
@@ -112,11 +112,11 @@ class Verdicts(Scoring):
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         study = plan.study
         forecasts, faults = scored(study.warehouse), clock_faults(study)
-        trials = new_trials(study, forecasts)
-        verdicts = judge(forecasts, study.warehouse.read("FROM trials").height + trials.height, plan.settings.seed)
+        trials = with_trials(plan, forecasts)
+        verdicts = judge(forecasts, trials.height, plan.settings.seed)
         if "leak" in faults["severity"]:
             verdicts = verdicts.with_columns(pl.col("verdict").replace("edge", "no_edge"))
-        yield Built(pieces, {"verdicts": verdicts, "clock_faults": faults, "trials": trials})
+        yield Built(pieces, {"verdicts": verdicts, "clock_faults": faults}, revised={"trials": trials})
 
 
 class Report(Asset):

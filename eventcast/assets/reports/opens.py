@@ -6,17 +6,18 @@ import polars as pl
 # have traded, at or near its previous close, so its open to close holds the overnight move too.
 LEAST_GAP_SHARE = 0.1
 LEAST_GAP_SHARE_OF_INDEX = 0.25
+INDEX = r"^(\^.*|\..*|GSPC|SPX|SP500|DJIA?|NDX|IXIC|RUT)$"
 FUNDS = {"^GSPC": "SPY", "^SPX": "SPY", "^DJI": "DIA", "^NDX": "QQQ", "^IXIC": "ONEQ", "^RUT": "IWM"}
 
 
 def stale_opens(prices: pl.DataFrame) -> list[str]:
-    """The tickers whose open repeats the previous close, or nearly, through any half year."""
+    """The tickers whose open repeats the previous close, or nearly, through any two months."""
 
     def distance(price: str) -> pl.Expr:
         move = pl.col(price) / pl.col("close").shift() - 1
-        return move.abs().rolling_sum(126, min_samples=20)
+        return move.abs().rolling_sum(42, min_samples=20)
 
-    is_index = pl.col("ticker").str.starts_with("^")
+    is_index = pl.col("ticker").str.contains(INDEX)
     return (
         prices.drop_nulls(["open", "close"])
         .sort("session")

@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from eventcast.assets.reports.coverage import coverage, data_caveats
 from eventcast.assets.reports.moves import MOVES
-from eventcast.assets.reports.opens import stale_open_warning, stale_opens
 from eventcast.assets.reports.page import render
 from eventcast.assets.reports.sections.accuracy import accuracy_section
-from eventcast.assets.reports.sections.data import coverage, coverage_warnings, data_section
+from eventcast.assets.reports.sections.data import data_section
 from eventcast.assets.reports.sections.live import explanations_section, ledger_section
 from eventcast.assets.reports.sections.record import record_section, trials_section
 from eventcast.assets.reports.sections.trading import trading_section
@@ -25,7 +25,7 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
     verdicts = warehouse.read("FROM verdicts WHERE n > 0 ORDER BY list_position($moves, label)", moves=list(MOVES))
     prices = warehouse.read("FROM prices WHERE list_contains($targets, ticker)", targets=settings.targets)
     covered = coverage(warehouse, settings.targets)
-    caveats = [*notes, *map(stale_open_warning, stale_opens(prices)), *coverage_warnings(covered)]
+    caveats = [*notes, *data_caveats(warehouse, settings.targets)]
 
     sections = [verdict_section(found, verdicts, caveats)]
     if verdicts.height:

@@ -40,13 +40,15 @@ def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
         "SELECT model, count(*), sum(profit), sum(profit + cost) FROM trades GROUP BY model"
     ).rows_by_key("model", unique=True)
     leaks = warehouse.read("FROM clock_faults WHERE severity = 'leak'").height > 0
-    found = []
+    judged, found = warehouse.read("SELECT model FROM verdicts")["model"], []
     for model in settings.models:
         moves = verdicts.filter(pl.col("model") == model).rows_by_key(
             "label", named=True, unique=True, include_key=True
         )
         trades, net, gross = totals.get(model, (0, 0.0, 0.0))
-        if leaks:
+        if model not in judged:
+            found.append(Finding(model, "Not run yet", "Score it with `eventcast run`.", "plain", net))
+        elif leaks:
             found.append(Finding(model, "No edge can be claimed", LEAK, "mixed", net))
         else:
             found.append(_finding(model, moves, trades, net, gross))

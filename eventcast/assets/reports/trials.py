@@ -1,16 +1,16 @@
 """The count of what a study has tried. Each try is another chance of a false edge."""
 
 import json
+from datetime import timedelta
 from typing import Any
 
 import polars as pl
 
 from eventcast.assets.asset import fingerprint
 from eventcast.assets.calendar import now
-from eventcast.assets.ingest.live.folders import label_of
 from eventcast.assets.ingest.mentions import company_names
+from eventcast.assets.plan import Plan
 from eventcast.assets.reports.metrics import accuracy, hit, mcc
-from eventcast.assets.study import Study
 from eventcast.assets.training.recipe import Recipe
 
 ALWAYS = {"start", "end", "test_from", "targets", "market", "exchange", "cutoff", "label", "seed"}
@@ -24,27 +24,27 @@ BY_INPUT = {
 }
 
 
-def new_trials(study: Study, scored: pl.DataFrame) -> pl.DataFrame:
-    """Rows of the `trials` table for the scored models, less those tried before with the same settings."""
-    p_up, move = pl.col("p_up"), pl.col(study.settings.label)
+def with_trials(plan: Plan, scored: pl.DataFrame) -> pl.DataFrame:
+    """The `trials` table with the scored models in it. One that was tried before gets its latest score."""
+    p_up, move = pl.col("p_up"), pl.col(plan.settings.label)
     scores = scored.group_by("model").agg(accuracy=accuracy(p_up, move), mcc=mcc(p_up, move), n=hit(p_up, move).count())
-    settings = [json.dumps(_shaping(study, model), sort_keys=True) for model in scores["model"]]
-    trials = scores.with_columns(
-        settings=pl.Series(settings, dtype=pl.String),
-        trial=pl.Series(list(map(fingerprint, settings)), dtype=pl.String),
-        first_tried=now(),
+    settings = [json.dumps(_shaping(plan, model), sort_keys=True) for model in scores["model"]]
+    latest = scores.with_columns(
+        settings=pl.Series(settings, dtype=pl.String), trial=pl.Series(map(fingerprint, settings), dtype=pl.String)
     )
-    return trials.join(study.warehouse.read("SELECT model, trial FROM trials"), on=["model", "trial"], how="anti")
+    trials = plan.study.warehouse.read("FROM trials").update(latest, on=["model", "trial"], how="full")
+    return trials.with_columns(pl.col("first_tried").fill_null(now()))
 
 
-def _shaping(study: Study, model: str) -> dict[str, Any]:
-    """The settings that can change this model's forecasts."""
-    settings = study.settings
+def _shaping(plan: Plan, model: str) -> dict[str, Any]:
+    """What can change this model's forecasts."""
+    study, settings, recipe = plan.study, plan.settings, Recipe.of(plan.study, model)
     keys = ALWAYS.union(FITTING, *(BY_INPUT.get(kind, ()) for kind in study.inputs(model)))
-    shaping = settings.model_dump(mode="json", include=keys) | {"names": fingerprint(company_names(study))[:8]}
-    shaping["text"] = [
-        f"{label_of(each)} {each.timezone or ''}".strip() for each in settings.headlines + settings.tweets
-    ]
-    if code := Recipe.of(study, model).code:
-        shaping["code"] = fingerprint(code)[:8]
+    shaping = settings.model_dump(mode="json", include=keys)
+    # Other text is another try, but not the days that a study gains as it goes.
+    settled = plan.sessions[-1] if settings.end and settings.end < now().date() else settings.test_from - timedelta(1)
+    texts = sorted((key, text[:2]) for key, text in plan.text_days.items() if settings.start <= key[1] <= settled)
+    shaping["text"] = fingerprint(texts, company_names(study))[:8]
+    if recipe.code:
+        shaping["code"] = fingerprint(recipe.target, recipe.code, study.inputs(model))[:8]
     return shaping

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 import polars as pl
 
@@ -14,12 +13,11 @@ from eventcast.assets.study import Study
 from eventcast.assets.training.explanation import explain
 from eventcast.assets.training.forecasting import forecast
 from eventcast.assets.training.panels import load_examples, load_panel, rows_frame
-from eventcast.assets.training.recipe import Recipe
-from eventcast.assets.training.walk_forward import CONTROL, History, folds, split, text_assets
+from eventcast.assets.training.recipe import Recipe, fit_settings
+from eventcast.assets.training.walk_forward import CONTROL, History, folds, refuse_no_text, split, text_assets
 from eventcast.assets.workers import Workers
 from eventcast.models.panel import Examples
 
-FIT_SETTINGS = {"label", "dev_share", "targets", "market", "cutoff", "training", "seed"}
 MOST_EXPLAINED = 20
 
 
@@ -46,19 +44,21 @@ class Checkpoints(Fitted):
         wanted: dict[Piece, str] = {}
         for model in {*plan.settings.models, CONTROL}:
             history = History(plan, model)
-            how = fingerprint(Recipe.of(plan.study, model), plan.study.inputs(model), self._settings(plan))
-            wanted |= {Piece(fold[0], model): fingerprint(how, history.before(fold[0])) for fold in folds(plan)}
+            how = fingerprint(Recipe.of(plan.study, model), plan.study.inputs(model), fit_settings(plan.study))
+            for number, (first, *_) in enumerate(folds(plan)):
+                wanted[Piece(first, model)] = fingerprint(how, history.before(first), number == 0)
         return wanted
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         study, pieces = plan.study, sorted(pieces, key=lambda piece: piece.model)
+        refuse_no_text(plan)
         examples = load_examples(study, plan.sessions)
         splits = {piece: split(study, examples, plan.sessions.index(piece.session)) for piece in pieces}
         fits = workers.map(Recipe.fit, self._tasks(plan, splits))
         with bar("Fitting models", len(pieces)) as advance:
             for piece, (weights, p_up) in zip(pieces, fits, strict=True):
                 dev = rows_frame(splits[piece][1], plan.sessions, plan.settings.targets)
-                rows = {"checkpoints": self.save(plan, piece, weights, self._settings(plan))}
+                rows = {"checkpoints": self.save(plan, piece, weights, fit_settings(plan.study))}
                 if piece.session == study.first_test_session:
                     rows["dev_forecasts"] = dev.with_columns(model=pl.lit(piece.model), p_up=p_up)
                 yield Built([piece], rows)
@@ -70,9 +70,6 @@ class Checkpoints(Fitted):
             panel = load_panel(plan.study, plan.sessions[: own[-1][1].day.max() + 1], plan.study.inputs(model))
             for train, dev in own:
                 yield Recipe.of(plan.study, model), panel.between(0, dev.day.max() + 1), train, dev, dev
-
-    def _settings(self, plan: Plan) -> dict[str, Any]:
-        return plan.settings.model_dump(mode="json", include=FIT_SETTINGS)
 
 
 class Forecasts(Asset):

@@ -1,5 +1,6 @@
 """Why a forecast was made: how far it moves when one text is taken away."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
@@ -8,11 +9,12 @@ import numpy as np
 import polars as pl
 
 from eventcast.assets.asset import Piece, of_sessions
-from eventcast.assets.checkpoint import load
+from eventcast.assets.checkpoint import load, metadata, path_of
 from eventcast.assets.features.pooling import pool, text_vectors
 from eventcast.assets.study import Study
 from eventcast.assets.training.panels import load_panel
-from eventcast.assets.training.recipe import Recipe
+from eventcast.assets.training.recipe import Recipe, fit_settings
+from eventcast.errors import EventcastError
 from eventcast.models.panel import LOOKBACK, Panel, Rows
 
 SHOWN = 5
@@ -29,6 +31,7 @@ class Window:
     """The month behind one session's forecasts, from which texts can be taken away."""
 
     def __init__(self, study: Study, model: str, session: date) -> None:
+        _refuse_other_settings(study, model, session)
         self.sessions = study.calendar.sessions(study.settings.start, session)[-LOOKBACK:]
         condition = of_sessions([Piece(day) for day in self.sessions])
         self.panel = load_panel(study, self.sessions, study.inputs(model))
@@ -66,6 +69,11 @@ def explain(study: Study, model: str, session: date, tickers: list[str]) -> pl.D
         .join(window.texts, on=["ticker", "id"], maintain_order="left")
         .select("ticker", "text", "known_at", "effect", session=session, model=pl.lit(model))
     )
+
+
+def _refuse_other_settings(study: Study, model: str, session: date) -> None:
+    if metadata(path_of(study, "checkpoints", model, session))["settings"] != json.dumps(fit_settings(study)):
+        raise EventcastError("The settings have changed since this forecast was made. Update it with `eventcast run`.")
 
 
 def _strongest(days: list[list[str]], effect: Callable[[list[str]], float]) -> list[tuple[str, float]]:

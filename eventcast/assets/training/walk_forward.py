@@ -33,10 +33,19 @@ def text_assets(study: Study, model: str) -> list[str]:
     return sorted({name for kind in present for name in (ASSET_OF_INPUT[kind], f"raw_{kinds[kind]}")})
 
 
+def refuse_no_text(plan: Plan) -> None:
+    settings, reads_text = plan.settings, any(map(plan.study.inputs, plan.settings.models))
+    if reads_text and not any(settings.start <= day < settings.test_from for _, day in plan.text_days):
+        raise EventcastError(
+            f"There is no text between start ({settings.start}) and test_from ({settings.test_from}) to learn from. "
+            "Check those dates against your files."
+        )
+
+
 def folds(plan: Plan) -> list[list[date]]:
     """The test sessions, in runs that share a fit. Counted from `test_from`, so that new days move no boundary."""
     tested = [session for session in plan.sessions if session >= plan.settings.test_from]
-    if not tested:
+    if not tested or plan.study.calendar.after(max(plan.return_days, default=tested[0])) < tested[0]:
         raise EventcastError(f"The data ends before test_from ({plan.settings.test_from}). Set an earlier date.")
     size = plan.settings.refit_every
     return [tested[start : start + size] for start in range(0, len(tested), size)]
@@ -47,9 +56,10 @@ def split(study: Study, examples: Examples, before: int) -> tuple[Examples, Exam
     known = examples[examples.day < before]
     days = np.unique(known.day)
     if len(days) < FEWEST_DAYS:
+        advice = "Set a later test_from." if len(days) else 'Prices without opens need label = "close_to_close".'
         raise EventcastError(
             f"Only {len(days)} sessions between start and test_from have a known {study.settings.label} move, "
-            f"and a fit needs {FEWEST_DAYS}. Set a later test_from, or check that the prices have opens."
+            f"and a fit needs {FEWEST_DAYS}. {advice}"
         )
     first_dev = days[-np.clip(round(len(days) * study.settings.dev_share), 1, len(days) - 1)]
     return known[known.day < first_dev], known[known.day >= first_dev]

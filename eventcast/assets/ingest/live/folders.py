@@ -1,6 +1,5 @@
 """Where each live source collects, and how its last collection went."""
 
-import os
 import re
 from datetime import datetime
 from hashlib import sha256
@@ -10,6 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
+from eventcast.assets.atomic import replacing
 from eventcast.assets.ingest.files.options import Kind
 from eventcast.assets.ingest.settings import FEED_PRESETS, Source
 from eventcast.errors import EventcastError
@@ -29,7 +29,8 @@ class State(BaseModel):
             raise EventcastError(f"{path} is damaged. Restore it, or delete it to start afresh.") from None
 
     def save(self, folder: Path) -> None:
-        replace_file(folder / self.file, self.model_dump_json().encode())
+        with replacing(folder / self.file) as draft:
+            draft.write_bytes(self.model_dump_json().encode())
 
 
 class Status(State):
@@ -59,13 +60,3 @@ def label_of(source: Source) -> str:
         return str(feed or service_of(source) or source.path)
     host = re.sub(r"[^\w.-]", "-", str(urlsplit(feed).hostname))
     return f"{host}-{sha256(feed.encode()).hexdigest()[:8]}"
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Readers, and the next run after a crash, find the old file or the new one, whole."""
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

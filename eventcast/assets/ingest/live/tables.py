@@ -1,11 +1,10 @@
 """The Parquet files that sources collect into. A file is touched only when its rows change."""
 
-from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
-from eventcast.assets.ingest.live.folders import replace_file
+from eventcast.assets.atomic import replacing
 
 
 def read_table(path: Path, schema: pl.Schema) -> pl.DataFrame:
@@ -14,8 +13,8 @@ def read_table(path: Path, schema: pl.Schema) -> pl.DataFrame:
 
 def write_table(path: Path, rows: pl.DataFrame) -> None:
     if not rows.equals(read_table(path, rows.schema)):
-        rows.write_parquet(content := BytesIO())
-        replace_file(path, content.getvalue())
+        with replacing(path) as draft:
+            rows.write_parquet(draft)
 
 
 def add_texts(folder: Path, texts: pl.DataFrame, key: list[str]) -> int:
