@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
+from functools import cache, partial
 
 import polars as pl
 
@@ -24,7 +24,7 @@ def end_of_day(day: pl.Expr, zone: str) -> pl.Expr:
 @dataclass(frozen=True)
 class Calendar:
     zone: str
-    days: pl.DataFrame  # session, cutoff, open, close; from before the study's start to a year ahead
+    days: pl.DataFrame  # session, cutoff, open, close; from before the study's start to the end of next year
 
     def session_of(self, known_at: pl.Expr) -> pl.Expr:
         """The session D with `known_at` in (the cutoff before D, D's cutoff]; null outside the calendar."""
@@ -43,19 +43,27 @@ class Calendar:
 
     def current(self, instant: datetime) -> date:
         """The first session that has not closed at `instant`. No later one can be forecast yet."""
-        return self.days.filter(pl.col("close") > instant)["session"][0]
+        return self.days["session"][min(self.days.filter(pl.col("close") <= instant).height, self.days.height - 1)]
 
     def times(self, session: date) -> dict[str, datetime]:
         """The session's `cutoff`, `open` and `close`."""
         return self.days.filter(pl.col("session") == session).drop("session").row(0, named=True)
 
 
-@cache
 def exchange_calendar(exchange: str, cutoff: time, start: date) -> Calendar:
+    return _calendar(exchange, cutoff, start, date(now().year + 1, 12, 31))
+
+
+@cache
+def _calendar(exchange: str, cutoff: time, start: date, horizon: date) -> Calendar:
     import exchange_calendars  # slow to import, and reading results needs no calendar
 
+    opened = partial(exchange_calendars.get_calendar, exchange, start=start - timedelta(30))
     try:
-        source = exchange_calendars.get_calendar(exchange, start=start - timedelta(30))
+        try:
+            source = opened(end=horizon)
+        except ValueError:  # some exchanges' holidays are not known so far ahead
+            source = opened()
     except (exchange_calendars.errors.CalendarError, ValueError) as error:
         raise EventcastError(f"exchange {exchange!r} from {start}: {error}") from error
     zone, schedule = str(source.tz), source.schedule

@@ -15,7 +15,7 @@ CREATE TABLE source_days (source VARCHAR, kind VARCHAR, session DATE, rows BIGIN
 -- One row per input row not used.
 CREATE TABLE rejected_rows (file VARCHAR, line BIGINT, reason VARCHAR, source VARCHAR, kind VARCHAR);
 
--- One row per trading day, to a year ahead.
+-- One row per trading day, to the end of next year.
 CREATE TABLE sessions (session DATE, cutoff TIMESTAMPTZ, open TIMESTAMPTZ, close TIMESTAMPTZ);
 
 -- One row per distinct headline of a session, at its first time.

@@ -2,12 +2,13 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import polars as pl
 import pytest
+import time_machine
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from eventcast import EventcastError
 from eventcast.assets import demo, graph
-from eventcast.assets.calendar import exchange_calendar
+from eventcast.assets.calendar import exchange_calendar, now
 from eventcast.assets.ingest.importer import import_files
 from eventcast.assets.study import Study
 from tests.studies import TinyStudy
@@ -81,3 +82,9 @@ def test_any_instant_falls_between_its_sessions_cutoff_and_the_one_before(instan
     session = pl.DataFrame({"at": [instant]}).select(calendar.session_of(pl.col("at"))).item()
     assert calendar.times(calendar.before(session))["cutoff"] < instant <= calendar.times(session)["cutoff"]
     assert session - instant.date() < timedelta(6)
+
+
+def test_a_long_lived_process_gets_a_calendar_that_reaches_its_day():
+    for year in (2026, 2031):
+        with time_machine.travel(datetime(year, 6, 3, tzinfo=UTC)):
+            assert exchange_calendar("XNYS", time(9), date(2026, 1, 5)).current(now()) == date(year, 6, 3)

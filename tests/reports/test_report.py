@@ -38,7 +38,7 @@ def html(tmp_path_factory):
         "ledger": own.tail(20).select(*keys.columns, made_at=NOW, p_up=(pl.col("open_to_close") < 0) * 1.0),
         "sources": pl.DataFrame([{"source": FEED, "digest": "c0ffee", "rows": 1234, "rejected": 1}]),
         "rejected_rows": pl.DataFrame([{"file": FEED, "line": 7, "reason": "no time stamp"}]),
-        "trials": pl.DataFrame({"model": "skilled", "settings": [json.dumps(trial) for trial in tried]}),
+        "trials": pl.DataFrame({"model": "skilled", "trial": ["a", "b"], "settings": [json.dumps(trial) for trial in tried]}),
     }
     secrets = {"postgres": "postgresql://SECRET", "scheduler": "tcp://SECRET", "headlines": [{"feed": FEED}]}
     made = study(tmp_path_factory.mktemp("study"), rows, tables, title=HOSTILE, **secrets)
@@ -74,7 +74,7 @@ def test_the_report_holds_no_secret(html):
 @pytest.mark.parametrize(
     ("rows", "phrase"),
     [
-        (forecast(market(5)).clear(), "No forecast has a known outcome yet"),
+        (forecast(market(5)).clear(), "It has no scored forecasts"),
         (forecast(market(1)).with_columns(close=pl.lit(None, pl.Float64)), "no scored day yet"),
         (forecast(market(1)), "too few days for an interval"),
         (forecast(market(80)).with_columns(p_up=0.52), "It made no trades"),

@@ -34,7 +34,7 @@ def said(tmp_path_factory):
         ("guess", ["No edge.", "over 600 days", "points could have been missed"]),
         ("up", ["No edge.", "is constant", "reads no text"]),
         ("new", ["Too few days to tell", "over 10 days", "may be luck"]),
-        ("unscored", ["No forecast has a known outcome yet"]),
+        ("unscored", ["Not run yet"]),
     ],
 )
 def test_the_sentence_says_what_was_found(said, model, phrases):
