@@ -15,6 +15,7 @@ from dagster._core.storage.schedules import SqliteScheduleStorage
 from dagster._serdes import ConfigurableClassData
 from filelock import FileLock
 
+from eventcast.assets.atomic import replacing
 from eventcast.dagster_project.downloads import ReportDownloads
 from eventcast.dagster_project.event_log import SqliteEventLog
 from eventcast.errors import EventcastError
@@ -47,10 +48,10 @@ def configure(home: Path, postgres: str | None) -> None:
             },
         }
         text = "# Written by eventcast from eventcast.toml. Changes here are lost.\n" + yaml.safe_dump(config)
-        path, draft = home / "dagster.yaml", home / "dagster.yaml.draft"
+        path = home / "dagster.yaml"
         if not path.exists() or path.read_text() != text:
-            draft.write_text(text)
-            draft.replace(path)
+            with replacing(path) as draft:
+                draft.write_text(text)
 
 
 def _sqlite_storage(records: Path) -> dict[str, Any]:

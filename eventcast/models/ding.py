@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from eventcast.models.panel import LOOKBACK, Examples, Input, Panel
 from eventcast.models.sparse_events import BUCKETS, event_features
+from eventcast.models.standardiser import Standardiser
 from eventcast.models.training import DEVICE, NeuralModel
 
 MONTH, WEEK, WIDTH = LOOKBACK, 5, 3
@@ -44,23 +45,11 @@ class Convolutional(nn.Module):
         return self.feed_forward(torch.cat([month, week, window[:, -1]], 1)[:, None])  # (Vˡ, Vᵐ, Vˢ)
 
 
-class Standardised(nn.Module):
+class Standardised(Standardiser):
     """Reads cells of a dense tensor."""
 
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, size: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("scale", torch.ones(size))
-
-    def fit(self, vectors: Tensor) -> None:
-        deviation, self.mean = torch.std_mean(vectors, 0, correction=0)
-        self.scale = torch.where(deviation > 1e-6, deviation, 1)
-
     def forward(self, vectors: Tensor, cells: Tensor) -> Tensor:
-        return (nn.functional.embedding(cells, vectors) - self.mean) / self.scale
+        return self.standardised(nn.functional.embedding(cells, vectors))
 
 
 class Projected(nn.Module):

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from eventcast.models.panel import Examples, Panel
+from eventcast.models.standardiser import Standardiser
 from eventcast.models.training import DEVICE, NeuralModel
 from eventcast.models.windows import trend_windows
 
@@ -18,28 +19,17 @@ class Sequences(NamedTuple):
     tweets: Tensor  # (days, stocks, window, size), a view; size is 0 for a model that reads no text
 
 
-class TweetLstm(nn.Module):
+class TweetLstm(Standardiser):
     """Standardises the days that have tweets and reads them in order. A silent day stays zero."""
 
-    mean: Tensor
-    scale: Tensor
-
     def __init__(self, size: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("scale", torch.ones(size))
+        super().__init__(size)
         self.lstm = nn.LSTM(size, TEXT_STATE, batch_first=True)
-
-    def standardise_on(self, days: Tensor) -> None:
-        spoken = days[days.any(-1)]
-        if len(spoken):
-            spread, self.mean = torch.std_mean(spoken, 0, correction=0)
-            self.scale = spread.where(spread > 1e-6, 1)
 
     def forward(self, days: Tensor) -> Tensor:
         """(rows, window, size) to the states s_t, (rows, window, TEXT_STATE)."""
         spoken = days.abs().amax(-1, keepdim=True).sign()
-        return self.lstm((days - self.mean).div_(self.scale).mul_(spoken))[0]
+        return self.lstm(self.standardised(days).mul_(spoken))[0]
 
 
 class SequenceModel(NeuralModel):
@@ -54,4 +44,5 @@ class SequenceModel(NeuralModel):
     def prepare(self, network: nn.Module, inputs: Sequences, train: Examples) -> None:
         for module in network.modules():
             if isinstance(module, TweetLstm):
-                module.standardise_on(inputs.tweets[torch.tensor(train.day), torch.tensor(train.stock), -1])
+                days = inputs.tweets[torch.tensor(train.day), torch.tensor(train.stock), -1]
+                module.fit(days[days.any(-1)])

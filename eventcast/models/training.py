@@ -39,10 +39,10 @@ def minimise(
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
-            seen.append(loss.detach())
+            seen.append(loss.item())  # kept tensors, however small, would fragment the heap by gigabytes
         if not seen:
             break
-        curves["train"].append(torch.stack(seen).mean().item())
+        curves["train"].append(float(np.mean(seen)))
         if dev_loss:
             curves["dev"].append(dev_loss())
             if curves["dev"][-1] < best:

@@ -38,7 +38,9 @@ def html(tmp_path_factory):
         "ledger": own.tail(20).select(*keys.columns, made_at=NOW, p_up=(pl.col("open_to_close") < 0) * 1.0),
         "sources": pl.DataFrame([{"source": FEED, "digest": "c0ffee", "rows": 1234, "rejected": 1}]),
         "rejected_rows": pl.DataFrame([{"file": FEED, "line": 7, "reason": "no time stamp"}]),
-        "trials": pl.DataFrame({"model": "skilled", "trial": ["a", "b"], "settings": [json.dumps(trial) for trial in tried]}),
+        "trials": pl.DataFrame(
+            {"model": "skilled", "trial": ["a", "b"], "settings": [json.dumps(trial) for trial in tried]}
+        ),
     }
     secrets = {"postgres": "postgresql://SECRET", "scheduler": "tcp://SECRET", "headlines": [{"feed": FEED}]}
     made = study(tmp_path_factory.mktemp("study"), rows, tables, title=HOSTILE, **secrets)

@@ -1,4 +1,4 @@
-"""Fetches spaCy's small English model, which is not on PyPI, into the user's cache."""
+"""Fetches spaCy's small English model, which pip cannot install, into the user's cache."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory

@@ -47,7 +47,9 @@ def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
         )
         trades, net, gross = totals.get(model, (0, 0.0, 0.0))
         if model not in judged:
-            found.append(Finding(model, "Not run yet", "It has no scored forecasts. Try `eventcast run`.", "plain", net))
+            found.append(
+                Finding(model, "Not run yet", "It has no scored forecasts. Try `eventcast run`.", "plain", net)
+            )
         elif leaks:
             found.append(Finding(model, "No edge can be claimed", LEAK, "mixed", net))
         else:
