@@ -73,9 +73,9 @@ def forecast(
     for line in (f"{morning.model} for {morning.session}", *morning.warnings, ""):
         show(line)
     for row in morning.forecasts.to_dicts():
-        show(
-            f"{row['ticker']:<8} {row['p_up']:.1%} up   {row['action']}{'' if row['texts'] else '   (no text is shown to move it)'}"
-        )
+        show(f"{row['ticker']:<8} {row['p_up']:.1%} up   {row['action']}")
+        if not row["texts"]:
+            show("    no text to show")
         for text in row["texts"]:
             show(f"    {100 * text['effect']:+6.2f} points  {text['known_at']:%m-%d %H:%M} UTC  {text['text']}")
     show()
