@@ -96,3 +96,12 @@ def test_removing_the_top_text_moves_a_forecast_more_than_removing_a_random_one(
     at_random = [abs(stored.item() - window.p_up("KSTR", [text])) for text in rng.choice(own["id"], 8, replace=False)]
     assert stored.item() - without_top == pytest.approx(top["effect"], abs=1e-5)
     assert abs(top["effect"]) > 2 * np.mean(at_random)
+
+
+def test_the_forecast_stays_out_of_a_target_whose_open_cannot_be_traded(quick):
+    previous = pl.when(ticker="KSTR").then(pl.col("close").shift().over("ticker"))
+    quick.edit("prices.csv", lambda prices: prices.with_columns(open=pl.coalesce(previous, "open")))
+    quick.run()
+    morning = eventcast.forecast(study=quick.folder)
+    assert morning.forecasts.filter(action="stay out")["ticker"].to_list() == ["KSTR"]
+    assert "cannot be traded" in morning.warnings[0]

@@ -8,6 +8,7 @@ import polars as pl
 
 from eventcast.assets.calendar import Calendar, now
 from eventcast.assets.reports.freshness import stale_targets
+from eventcast.assets.reports.opens import stale_open_warning, stale_opens
 from eventcast.assets.reports.simulation import side
 from eventcast.assets.reports.summary import sentences
 from eventcast.assets.study import Study
@@ -52,6 +53,8 @@ def morning(study: Study, session: date | None = None) -> Morning:
 
     calendar = Calendar("UTC", read("FROM sessions ORDER BY session"))  # the stored one loads far faster
     reasons = _reasons_to_stay_out(study, calendar, day, set(entered["ticker"]), asked_for=session is not None)
+    prices = read("FROM prices WHERE list_contains($targets, ticker)", targets=study.settings.targets)
+    reasons |= {ticker: stale_open_warning(ticker) for ticker in stale_opens(prices)}
     warnings = [f"Stay out: {why}" for why in dict.fromkeys(reasons.values())]
     if now() < calendar.times(day)["cutoff"]:
         warnings.append("Provisional: text can still arrive until the cutoff.")
