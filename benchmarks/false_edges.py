@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 from scipy import signal, stats
 
-from eventcast.assets.reports.metrics import hit
-from eventcast.assets.reports.moves import MOVES, TRADABLE
-from eventcast.assets.reports.verdict import judge
+from eventcast.assets.reports.scoring.metrics import hit
+from eventcast.assets.reports.scoring.moves import MOVES, TRADABLE
+from eventcast.assets.reports.scoring.verdict import judge
 
 STUDIES = 200
 SHARED = 0.5  # the share of a stock's variance that is the market's, in moves and in forecasts

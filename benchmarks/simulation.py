@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.timing import compare
-from eventcast.assets.reports.simulation import TRADERS, random_traders
+from eventcast.assets.reports.trading.simulation import TRADERS, random_traders
 
 
 def trader_by_trader(trades: pl.DataFrame, seed: int) -> np.ndarray:

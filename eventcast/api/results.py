@@ -3,7 +3,7 @@
 import polars as pl
 
 from eventcast.api import Day, Folder, as_date
-from eventcast.assets.reports.morning import Morning, morning
+from eventcast.assets.reports.live.morning import Morning, morning
 from eventcast.assets.reports.summary import sentences
 from eventcast.assets.settings_file import nearest
 from eventcast.assets.study import Study

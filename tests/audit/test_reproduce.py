@@ -1,7 +1,7 @@
 import pytest
 
 import eventcast
-from eventcast.assets.reports.page import Table
+from eventcast.assets.reports.pages.page import Table
 from eventcast.assets.reproduce import wu2018
 from eventcast.assets.study import Study
 from tests.live.servers import Server, github_archive

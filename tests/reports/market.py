@@ -5,8 +5,8 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.simulation import simulate
-from eventcast.assets.reports.verdict import judge, scored
+from eventcast.assets.reports.scoring.verdict import judge, scored
+from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse, insert
 

@@ -4,7 +4,7 @@ import pytest
 from arch.bootstrap import CircularBlockBootstrap
 from sklearn.metrics import accuracy_score, matthews_corrcoef
 
-from eventcast.assets.reports.metrics import accuracy, day_interval, mcc
+from eventcast.assets.reports.scoring.metrics import accuracy, day_interval, mcc
 from tests.reports.market import forecast, market
 
 P_UP, MOVE, VALUE = pl.col("p_up"), pl.col("open_to_close"), pl.col("value")

@@ -1,15 +1,15 @@
 import polars as pl
 import pytest
 
-from eventcast.assets.reports.breakdown import calibration, confidence, lead_by
-from eventcast.assets.reports.performance import (
+from eventcast.assets.reports.scoring.breakdown import calibration, confidence, lead_by
+from eventcast.assets.reports.trading.performance import (
     buy_and_hold,
     daily_profits,
     ladder,
     max_drawdown,
     performance,
 )
-from eventcast.assets.reports.simulation import offers, take
+from eventcast.assets.reports.trading.simulation import offers, take
 from eventcast.assets.settings import Trading
 from tests.reports.market import market
 

@@ -5,8 +5,8 @@ from html import unescape
 import polars as pl
 import pytest
 
+from eventcast.assets.reports.pages.tables import table
 from eventcast.assets.reports.report import render_report
-from eventcast.assets.reports.tables import table
 from eventcast.assets.reports.wording import percent
 from tests import browser
 from tests.reports.market import forecast, market, study, with_stale_opens

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from eventcast.assets.reports.opens import stale_opens
-from eventcast.assets.reports.simulation import (
+from eventcast.assets.reports.scoring.opens import stale_opens
+from eventcast.assets.reports.trading.simulation import (
     offers,
     random_traders,
     share_as_good,

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 from benchmarks.false_edges import Design, edge_rates
-from eventcast.assets.reports.verdict import judge
+from eventcast.assets.reports.scoring.verdict import judge
 from tests.reports.market import forecast, market
 
 NOTHING = pl.lit(None, pl.Float64)

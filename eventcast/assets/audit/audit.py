@@ -11,10 +11,10 @@ from eventcast.assets.atomic import replacing
 from eventcast.assets.audit.clocks import clock_faults
 from eventcast.assets.audit.scramble import moved_by_the_future
 from eventcast.assets.audit.slide import sliding_cutoff
-from eventcast.assets.reports.figures import figure, line
-from eventcast.assets.reports.moves import MOVES
-from eventcast.assets.reports.page import Banner, Section, render
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.pages.figures import figure, line
+from eventcast.assets.reports.pages.page import Banner, Section, render
+from eventcast.assets.reports.pages.tables import table
+from eventcast.assets.reports.scoring.moves import MOVES
 from eventcast.assets.study import Study
 from eventcast.assets.training.walk_forward import folds
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import accuracy
+from eventcast.assets.reports.scoring.metrics import accuracy
 from eventcast.assets.study import Study
 from eventcast.assets.training.panels import listed_rows, load_panel, returns_on
 from eventcast.models.panel import LABELS, Panel

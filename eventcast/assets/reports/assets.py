@@ -12,11 +12,11 @@ from eventcast.assets.audit.clocks import clock_faults
 from eventcast.assets.calendar import now
 from eventcast.assets.plan import Plan
 from eventcast.assets.reports.caveats import caveats
-from eventcast.assets.reports.freshness import live_session, stale_targets
-from eventcast.assets.reports.morning import action
-from eventcast.assets.reports.simulation import simulate
-from eventcast.assets.reports.trials import with_trials
-from eventcast.assets.reports.verdict import judge, scored
+from eventcast.assets.reports.live.freshness import live_session, stale_targets
+from eventcast.assets.reports.live.morning import action
+from eventcast.assets.reports.scoring.trials import with_trials
+from eventcast.assets.reports.scoring.verdict import judge, scored
+from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
 

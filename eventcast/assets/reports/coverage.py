@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from eventcast.assets.reports.opens import stale_open_warning, stale_opens
+from eventcast.assets.reports.scoring.opens import stale_open_warning, stale_opens
 from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.warehouse import Warehouse
 

@@ -3,8 +3,9 @@
 import polars as pl
 
 from eventcast.assets.reports.coverage import coverage, data_caveats
-from eventcast.assets.reports.moves import MOVES
-from eventcast.assets.reports.page import render
+from eventcast.assets.reports.pages.page import render
+from eventcast.assets.reports.scoring.moves import MOVES
+from eventcast.assets.reports.scoring.verdict import scored
 from eventcast.assets.reports.sections.accuracy import accuracy_section
 from eventcast.assets.reports.sections.data import data_section
 from eventcast.assets.reports.sections.live import explanations_section, ledger_section
@@ -12,7 +13,6 @@ from eventcast.assets.reports.sections.record import record_section, trials_sect
 from eventcast.assets.reports.sections.trading import trading_section
 from eventcast.assets.reports.sections.verdict import models_section, verdict_section
 from eventcast.assets.reports.summary import findings
-from eventcast.assets.reports.verdict import scored
 from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse

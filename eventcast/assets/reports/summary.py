@@ -4,7 +4,7 @@ from typing import Any, Literal, NamedTuple
 
 import polars as pl
 
-from eventcast.assets.reports.moves import MOVES, TRADABLE
+from eventcast.assets.reports.scoring.moves import MOVES, TRADABLE
 from eventcast.assets.reports.wording import counted, listed, money, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse

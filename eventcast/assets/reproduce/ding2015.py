@@ -8,10 +8,10 @@ import polars as pl
 
 from eventcast.assets.audit.slide import with_later_cutoff
 from eventcast.assets.features.pooling import matrix
-from eventcast.assets.reports.figures import MONEY, dots, figure, line
-from eventcast.assets.reports.page import Block, Notice, Section, Table
-from eventcast.assets.reports.simulation import offers, random_traders, share_as_good, sweep, take
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.pages.figures import MONEY, dots, figure, line
+from eventcast.assets.reports.pages.page import Block, Notice, Section, Table
+from eventcast.assets.reports.pages.tables import table
+from eventcast.assets.reports.trading.simulation import offers, random_traders, share_as_good, sweep, take
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.reproduce.paper import DIFFERS, comparison, free_of_costs, named, paper_trades, scores
 from eventcast.assets.reproduce.protocol import Protocol, Split, split_of

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import accuracy, day_interval, hit, mcc
-from eventcast.assets.reports.page import Section, Table
-from eventcast.assets.reports.simulation import simulate
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.pages.page import Section, Table
+from eventcast.assets.reports.pages.tables import table
+from eventcast.assets.reports.scoring.metrics import accuracy, day_interval, hit, mcc
+from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.reports.wording import percent
 from eventcast.assets.reproduce.protocol import Protocol
 from eventcast.assets.settings import Trading

@@ -1,7 +1,7 @@
 """The papers that can be reproduced."""
 
 from eventcast.assets.atomic import replacing
-from eventcast.assets.reports.page import render
+from eventcast.assets.reports.pages.page import render
 from eventcast.assets.reproduce import ding2015, stocknet, wu2018
 from eventcast.assets.reproduce.paper import Reproduction
 from eventcast.assets.settings_file import nearest

@@ -4,7 +4,7 @@ from datetime import date
 
 import polars as pl
 
-from eventcast.assets.reports.page import Notice, Section
+from eventcast.assets.reports.pages.page import Notice, Section
 from eventcast.assets.reproduce import wu2018
 from eventcast.assets.reproduce.paper import DIFFERS, comparison
 from eventcast.assets.reproduce.protocol import Protocol, Split, split_of

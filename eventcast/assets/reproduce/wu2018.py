@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.figures import MONEY, figure, line
-from eventcast.assets.reports.page import Block, Notice, Section, Table
-from eventcast.assets.reports.tables import table
+from eventcast.assets.reports.pages.figures import MONEY, figure, line
+from eventcast.assets.reports.pages.page import Block, Notice, Section, Table
+from eventcast.assets.reports.pages.tables import table
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.reproduce.paper import DIFFERS, comparison, named, paper_trades, scores
 from eventcast.assets.reproduce.protocol import Protocol, split_of

@@ -1,1 +1,1 @@
-"""The report's sections, one a file."""
+"""The report's sections."""

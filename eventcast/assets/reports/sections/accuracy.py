@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from eventcast.assets.reports.breakdown import CONFIDENCE_STEPS, calibration, confidence, lead_by
-from eventcast.assets.reports.figures import Trace, dots, figure, line
-from eventcast.assets.reports.moves import MOVES, TRADABLE
-from eventcast.assets.reports.page import Block, Choice, Figure, Folded, Row, Section, Table, Text
-from eventcast.assets.reports.tables import Column, tabulate
+from eventcast.assets.reports.pages.figures import Trace, dots, figure, line
+from eventcast.assets.reports.pages.page import Block, Choice, Figure, Folded, Row, Section, Table, Text
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.scoring.breakdown import CONFIDENCE_STEPS, calibration, confidence, lead_by
+from eventcast.assets.reports.scoring.moves import MOVES, TRADABLE
 from eventcast.assets.reports.wording import percent
 from eventcast.assets.settings import Settings
 

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from eventcast.assets.reports.page import Section
-from eventcast.assets.reports.redaction import redacted
-from eventcast.assets.reports.tables import Column, tabulate
+from eventcast.assets.reports.pages.page import Section
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.sections.redaction import redacted
 from eventcast.assets.reports.wording import counted
 from eventcast.assets.warehouse import Warehouse
 

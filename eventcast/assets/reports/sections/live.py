@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import day_interval, hit
-from eventcast.assets.reports.moves import MOVES
-from eventcast.assets.reports.page import Block, Choice, Folded, Section, Text
-from eventcast.assets.reports.tables import Column, tabulate
-from eventcast.assets.reports.verdict import with_moves
+from eventcast.assets.reports.pages.page import Block, Choice, Folded, Section, Text
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.scoring.metrics import day_interval, hit
+from eventcast.assets.reports.scoring.moves import MOVES
+from eventcast.assets.reports.scoring.verdict import with_moves
 from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse

@@ -7,9 +7,9 @@ from platform import python_version
 
 import polars as pl
 
-from eventcast.assets.reports.page import Folded, Section, Text
-from eventcast.assets.reports.redaction import public_settings
-from eventcast.assets.reports.tables import Column, tabulate
+from eventcast.assets.reports.pages.page import Folded, Section, Text
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.sections.redaction import public_settings
 from eventcast.assets.reports.wording import counted, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse

@@ -5,17 +5,17 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.figures import MONEY, bars, figure, line
-from eventcast.assets.reports.page import Block, Choice, Figure, Row, Section, Table, Text
-from eventcast.assets.reports.performance import (
+from eventcast.assets.reports.pages.figures import MONEY, bars, figure, line
+from eventcast.assets.reports.pages.page import Block, Choice, Figure, Row, Section, Table, Text
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.trading.performance import (
     BUY_AND_HOLD,
     buy_and_hold,
     daily_profits,
     ladder,
     performance,
 )
-from eventcast.assets.reports.simulation import offers, random_traders, share_as_good, sweep, take
-from eventcast.assets.reports.tables import Column, tabulate
+from eventcast.assets.reports.trading.simulation import offers, random_traders, share_as_good, sweep, take
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.settings import Settings, Trading
 

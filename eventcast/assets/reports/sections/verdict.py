@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from eventcast.assets.reports.figures import dots, figure
-from eventcast.assets.reports.moves import MOVES, TRADABLE
-from eventcast.assets.reports.page import Banner, Block, Card, Cards, Choice, Notice, Row, Section, Tone
+from eventcast.assets.reports.pages.figures import dots, figure
+from eventcast.assets.reports.pages.page import Banner, Block, Card, Cards, Choice, Notice, Row, Section, Tone
+from eventcast.assets.reports.pages.tables import Column, tabulate
+from eventcast.assets.reports.scoring.moves import MOVES, TRADABLE
 from eventcast.assets.reports.summary import RIVALS, Finding, Verdict
-from eventcast.assets.reports.tables import Column, tabulate
 from eventcast.assets.reports.wording import between, counted, listed, money, percent, points
 
 ANSWERS = {"edge": "Edge", "no_edge": "No edge", "too_few_days": "Too few days"}

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import accuracy, day_interval, hit, mcc
-from eventcast.assets.reports.moves import MOVES
-from eventcast.assets.reports.opens import stale_opens
+from eventcast.assets.reports.scoring.metrics import accuracy, day_interval, hit, mcc
+from eventcast.assets.reports.scoring.moves import MOVES
+from eventcast.assets.reports.scoring.opens import stale_opens
 from eventcast.assets.warehouse import Warehouse
 
 FALSE_EDGE_RATE = 0.05

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from eventcast.assets.reports.page import Figure
+from eventcast.assets.reports.pages.page import Figure
 
 Trace = dict[str, Any]
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import day_interval, hit
-from eventcast.assets.reports.moves import MOVES
+from eventcast.assets.reports.scoring.metrics import day_interval, hit
+from eventcast.assets.reports.scoring.moves import MOVES
 
 P_UP = pl.col("p_up")
 CONFIDENCE_STEPS = (0.5, 0.52, 0.55, 0.6, 0.7, 0.8)

@@ -100,7 +100,7 @@ class Section:
 def render(title: str, sections: Sequence[Section], subtitle: str = "") -> str:
     """The page's HTML. A section without blocks is left out."""
     templates = Environment(
-        loader=PackageLoader("eventcast.assets.reports"),
+        loader=PackageLoader("eventcast.assets.reports.pages"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

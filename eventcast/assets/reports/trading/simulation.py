@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.opens import stale_opens
+from eventcast.assets.reports.scoring.opens import stale_opens
 from eventcast.assets.settings import Trading
 
 SESSIONS_A_YEAR = 252

@@ -10,7 +10,7 @@ from eventcast.assets.asset import fingerprint
 from eventcast.assets.calendar import now
 from eventcast.assets.ingest.mentions import company_names
 from eventcast.assets.plan import Plan
-from eventcast.assets.reports.metrics import accuracy, hit, mcc
+from eventcast.assets.reports.scoring.metrics import accuracy, hit, mcc
 from eventcast.assets.training.recipe import Recipe
 
 ALWAYS = {"start", "end", "test_from", "targets", "market", "exchange", "cutoff", "label", "seed"}

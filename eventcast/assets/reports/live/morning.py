@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from eventcast.assets.calendar import Calendar, now
-from eventcast.assets.reports.freshness import stale_targets
-from eventcast.assets.reports.opens import stale_open_warning, stale_opens
-from eventcast.assets.reports.simulation import side
+from eventcast.assets.reports.live.freshness import stale_targets
+from eventcast.assets.reports.scoring.opens import stale_open_warning, stale_opens
 from eventcast.assets.reports.summary import sentences
+from eventcast.assets.reports.trading.simulation import side
 from eventcast.assets.study import Study
 from eventcast.errors import EventcastError
 

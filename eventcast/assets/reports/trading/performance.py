@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from eventcast.assets.reports.metrics import day_interval, hit
-from eventcast.assets.reports.simulation import BASIS_POINT, SESSIONS_A_YEAR
+from eventcast.assets.reports.scoring.metrics import day_interval, hit
+from eventcast.assets.reports.trading.simulation import BASIS_POINT, SESSIONS_A_YEAR
 
 BUY_AND_HOLD = "buy and hold"
 # StockNet's protocol leaves these days out, which nobody can do before the close.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from eventcast.assets.reports.page import Table
+from eventcast.assets.reports.pages.page import Table
 
 Format = Callable[[Any], str]
 

@@ -1,0 +1,1 @@
+"""The coming session's forecast: whether to act on it, and sending it."""

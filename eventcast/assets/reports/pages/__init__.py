@@ -1,0 +1,1 @@
+"""What the report, the audit and the papers' pages are made of."""

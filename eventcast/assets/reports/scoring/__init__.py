@@ -1,0 +1,1 @@
+"""Forecasts against the moves that followed, and the verdict on them."""

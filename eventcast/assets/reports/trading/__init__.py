@@ -1,0 +1,1 @@
+"""Forecasts as simulated trades, and what those earned."""
