@@ -5,8 +5,8 @@ from datetime import date, datetime
 from typing import Any
 
 from eventcast.assets.calendar import now
-from eventcast.assets.reports.freshness import live_session
-from eventcast.assets.reports.morning import morning
+from eventcast.assets.reports.live.freshness import live_session
+from eventcast.assets.reports.live.morning import morning
 from eventcast.assets.study import Study
 from eventcast.dagster_project.update import Update, update
 from eventcast.errors import EventcastError
@@ -44,7 +44,7 @@ def _notify(study: Study, payload: dict[str, Any]) -> list[str]:
         return []
     if variable not in os.environ:
         return [f"webhook_env: the environment variable {variable} is not set."]
-    from eventcast.assets.reports.webhook import post
+    from eventcast.assets.reports.live.webhook import post
 
     try:
         post(os.environ[variable], payload)

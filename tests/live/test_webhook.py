@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from eventcast.assets.reports.webhook import post
+from eventcast.assets.reports.live.webhook import post
 from eventcast.errors import EventcastError
 from tests.live.servers import Server
 
