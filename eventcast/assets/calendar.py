@@ -41,9 +41,16 @@ class Calendar:
     def before(self, day: date) -> date:
         return self.days.filter(pl.col("session") < day)["session"][-1]
 
+    def on_or_after(self, day: date) -> date:
+        return self.after(day - timedelta(1))
+
+    def on_or_before(self, day: date) -> date:
+        return self.before(day + timedelta(1))
+
     def current(self, instant: datetime) -> date:
         """The first session that has not closed at `instant`. No later one can be forecast yet."""
-        return self.days["session"][min(self.days.filter(pl.col("close") <= instant).height, self.days.height - 1)]
+        closed = self.days.filter(pl.col("close") <= instant).height
+        return self.days["session"][min(closed, self.days.height - 1)]
 
     def times(self, session: date) -> dict[str, datetime]:
         """The session's `cutoff`, `open` and `close`."""
@@ -58,14 +65,16 @@ def exchange_calendar(exchange: str, cutoff: time, start: date) -> Calendar:
 def _calendar(exchange: str, cutoff: time, start: date, horizon: date) -> Calendar:
     import exchange_calendars  # slow to import, and reading results needs no calendar
 
-    opened = partial(exchange_calendars.get_calendar, exchange, start=start - timedelta(30))
+    if exchange not in exchange_calendars.get_calendar_names():
+        raise EventcastError(f"There is no exchange {exchange!r}. Give its ISO code, such as XNYS, XLON or XTKS.")
     try:
+        opened = partial(exchange_calendars.get_calendar, exchange, start=start - timedelta(30))
         try:
             source = opened(end=horizon)
         except ValueError:  # some exchanges' holidays are not known so far ahead
             source = opened()
-    except (exchange_calendars.errors.CalendarError, ValueError) as error:
-        raise EventcastError(f"exchange {exchange!r} from {start}: {error}") from error
+    except (exchange_calendars.errors.CalendarError, ValueError, OverflowError) as error:
+        raise EventcastError(f"{exchange}'s calendar cannot start on {start}: {error}") from error
     zone, schedule = str(source.tz), source.schedule
     days = pl.DataFrame({"session": schedule.index, "open": schedule["open"], "close": schedule["close"]})
     days = days.cast({"session": pl.Date, "open": INSTANT, "close": INSTANT}).with_columns(

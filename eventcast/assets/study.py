@@ -56,7 +56,7 @@ class Study:
 
     @cached_property
     def first_test_session(self) -> date:
-        return self.calendar.after(self.calendar.before(self.settings.test_from))
+        return self.calendar.on_or_after(self.settings.test_from)
 
     def inputs(self, model: str) -> tuple[Input, ...]:
         return tuple((self.settings.custom_models.get(model) or MODELS[model]).inputs)

@@ -8,8 +8,8 @@ import dagster as dg
 
 from eventcast.assets import graph
 from eventcast.assets.asset import Asset
-from eventcast.assets.ingest.collection import collect
 from eventcast.assets.ingest.importer import import_files
+from eventcast.assets.ingest.live.sources import collect
 from eventcast.assets.plan import Plan
 from eventcast.assets.study import Study
 from eventcast.dagster_project.metadata import describe
@@ -18,7 +18,7 @@ from eventcast.dagster_project.resources import source_resources
 
 def define(study: Study, asset: Asset, days: dg.PartitionsDefinition, plan: Plan | None) -> dg.AssetsDefinition:
     """A caller that has already read the sources and made the returns gives a `plan` for all steps to share."""
-    sources = source_resources(study, (asset.source,)) if asset.source else {}
+    sources = source_resources(study, asset.source) if asset.source else {}
     spec = dg.AssetSpec(
         asset.name,
         deps=list(asset.needs(study)),

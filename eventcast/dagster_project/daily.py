@@ -6,8 +6,9 @@ import dagster as dg
 
 from eventcast.assets.asset import fingerprint
 from eventcast.assets.calendar import now
-from eventcast.assets.ingest.collection import collect, sources_of
 from eventcast.assets.ingest.importer import imported, units_of
+from eventcast.assets.ingest.live.folders import COLLECTED
+from eventcast.assets.ingest.live.sources import collect, live_sources
 from eventcast.assets.progress import say
 from eventcast.assets.study import Study
 from eventcast.dagster_project.backfill import QUIET
@@ -80,9 +81,10 @@ def daily_definitions(study: Study) -> dg.Definitions:
         description="Polls the feeds through the day, since each holds only its latest items.",
     )
     def feeds() -> dg.SkipReason:
-        return dg.SkipReason(" ".join(collect(sources_of(Study.open(folder), ("headlines",)))) or "Polled.")
+        failures = collect(live_sources(Study.open(folder), "headlines"))
+        return dg.SkipReason(" ".join(failures) or "Polled.")
 
-    sensors = [inbox, feeds] if any(source.feed for source in settings.headlines) else [inbox]
+    sensors = [inbox, feeds] if live_sources(study, "headlines") else [inbox]
     return dg.Definitions(jobs=[update_job], schedules=[morning], sensors=sensors)
 
 
@@ -96,6 +98,12 @@ def _is_entered(study: Study, day: date) -> bool:
 
 def _unread_files(study: Study) -> str:
     """A fingerprint of the user's files if they differ from what a study that has run has read, else nothing."""
-    stored = {unit: signature for unit, signature in imported(study).items() if not unit[1].startswith("collected/")}
+    if not study.warehouse.path.exists():
+        return ""
+    stored = {
+        (kind, name): signature
+        for (kind, name), signature in imported(study).items()
+        if not name.startswith(f"{COLLECTED}/")
+    }
     found = {(unit.kind, unit.name): unit.signature for unit in units_of(study) if not unit.live}
-    return fingerprint(sorted(found.items())) if study.warehouse.path.exists() and found != stored else ""
+    return fingerprint(sorted(found.items())) if found != stored else ""

@@ -4,9 +4,8 @@ import re
 
 import dagster as dg
 
-from eventcast.assets.ingest.collection import sources_of
 from eventcast.assets.ingest.files.options import Kind
-from eventcast.assets.ingest.importer import KINDS
+from eventcast.assets.ingest.live.sources import live_sources
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
 
@@ -21,11 +20,11 @@ class ExecutorResource(dg.ConfigurableResource):
         return Workers(self.processes, self.scheduler)
 
 
-def source_resources(study: Study, kinds: tuple[Kind, ...] = KINDS) -> dict[str, dg.ResourceDefinition]:
+def source_resources(study: Study, kind: Kind | None = None) -> dict[str, dg.ResourceDefinition]:
     """The live sources, without their settings: Dagster would store and show those, and a feed's URL can hold a key."""
     return {
         re.sub(r"\W", "_", f"{source.kind}_{source.label}"): dg.ResourceDefinition.hardcoded_resource(
             source, f"Collects {source.kind} from {source.label}. Its settings are in eventcast.toml."
         )
-        for source in sources_of(study, kinds)
+        for source in live_sources(study, kind)
     }

@@ -5,8 +5,8 @@ from datetime import date
 
 from eventcast.assets import graph
 from eventcast.assets.asset import Reach
-from eventcast.assets.ingest.collection import collect, sources_of
 from eventcast.assets.ingest.importer import import_files
+from eventcast.assets.ingest.live.sources import collect, live_sources
 from eventcast.assets.plan import Plan
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
@@ -27,7 +27,7 @@ class Update:
 
 def update(study: Study, first: date = date.min, last: date = date.max, goal: str = "report") -> Update:
     with study.lock(), study.warehouse.kept_open():
-        failures = collect(sources_of(study))
+        failures = collect(live_sources(study))
         try:
             runs = _plan_runs(study, first, last, goal)
         except EventcastError as error:

@@ -3,10 +3,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from pathlib import Path
 from unittest import mock
 
-import dagster as dg
 import httpx
 import pytest
 from filelock import FileLock
@@ -86,8 +84,27 @@ def test_atom_gives_plain_titles_and_the_latest_time_they_can_date_from(feed, so
     source.collect()
     assert rows_of(source).rows() == [
         ("AT&T buys Nestlé", new_york("07-01 11:00")),
-        ("=1 <script> '; --", new_york("07-01 19:59:59.999999")),
+        ("=1 <script> '; --", new_york("07-01 23:59:59.999999")),
     ]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "timezone", "known_at"),
+    [
+        ("Wed, 01 Jul 2015 11:00:00 EDT", None, "07-01 11:00"),
+        ("Wed, 01 Jul 2015 11:00:00", None, "07-02 12:00"),
+        ("Wed, 01 Jul 2015 11:00:00 AKDT", None, "07-02 12:00"),
+        ("2015-07-01 11:00:00", None, "07-02 12:00"),
+        ("2015-07-01 11:00:00", "America/Chicago", "07-01 12:00"),
+        ("Wed, 01 Jul 2015 00:00:00 -0400", None, "07-01 23:59:59.999999"),
+        ("yesterday", None, "07-02 12:00"),
+    ],
+)
+def test_a_stamp_in_doubt_never_makes_an_item_known_early(feed, tmp_path, stamp, timezone, known_at):
+    feed.body = f"<rss><channel><item><title>News</title><pubDate>{stamp}</pubDate></item></channel></rss>".encode()
+    source = source_in(tmp_path, headlines=[{"feed": feed.url, "timezone": timezone}])
+    source.collect()
+    assert rows_of(source).rows() == [("News", new_york(known_at))]
 
 
 @pytest.mark.parametrize(("preset", "host"), [("reuters", "news.google.com"), ("bloomberg", "feeds.bloomberg.com")])
@@ -132,11 +149,11 @@ def test_a_failure_is_recorded_and_leaves_the_data_alone(feed, source, clock, ca
         feed.fail(how)
     with pytest.raises(EventcastError, match=reason) as failure:
         source.collect()
-    failed = status(Path(source.folder))
+    failed = status(source.folder)
     assert reason in failed.error
     assert (failed.collected_at, files_of(source)) == (new_york("07-02 12:00"), stored)
     assert len(feed.requests) == 1 + requests
-    assert "hush" not in f"{failure.value} {failed} {source.label} {Path(source.folder).name} {caplog.text}"
+    assert "hush" not in f"{failure.value} {failed} {source.label} {source.folder.name} {caplog.text}"
 
 
 def test_an_answer_that_trickles_in_is_given_up(source):
@@ -164,13 +181,8 @@ def test_collectors_take_turns_and_do_not_wait_for_ever(source, monkeypatch):
     with ThreadPoolExecutor(3) as pool:
         assert sorted(pool.map(lambda _: source.collect(), range(3))) == [0, 0, 1]
     monkeypatch.setattr(interface, "LOCK_WAIT_SECONDS", 0)
-    with FileLock(Path(source.folder, ".lock")), pytest.raises(EventcastError, match="another process"):
+    with FileLock(source.folder / ".lock"), pytest.raises(EventcastError, match="another process"):
         source.collect()
-
-
-def test_a_source_works_as_a_dagster_resource(source):
-    with dg.build_resources({"news": source}) as resources:
-        assert (resources.news.kind, resources.news.collect()) == ("headlines", 1)
 
 
 def test_feeds_on_one_host_have_their_own_folders(tmp_path):
@@ -187,7 +199,7 @@ def test_a_feed_is_a_preset_or_a_web_address():
         HeadlineSource(feed="bloomburg")
 
 
-def test_reading_a_status_loads_no_client():
-    code = "import sys, eventcast.assets.ingest.live.folders; print(*sys.modules)"
+def test_listing_the_sources_loads_no_client():
+    code = "import sys, eventcast.assets.ingest.live.sources; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"dagster", "yfinance", "tweepy", "httpx"} & set(loaded.split())

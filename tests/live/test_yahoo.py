@@ -1,5 +1,4 @@
 from datetime import date, timedelta
-from pathlib import Path
 
 import pytest
 
@@ -39,7 +38,7 @@ def test_nothing_is_asked_until_another_session_has_closed_and_settled(yahoo, cl
         clock(now)
         yahoo.requests.clear()
         assert (source.collect(), bool(yahoo.requests)) == (added, added > 0)
-        assert status(Path(source.folder)).collected_at == new_york(now)
+        assert status(source.folder).collected_at == new_york(now)
 
 
 def test_a_finished_study_is_fetched_once(yahoo, clock, tmp_path):
@@ -79,14 +78,14 @@ def test_a_failure_is_recorded_loses_nothing_and_passes(yahoo, clock, tmp_path, 
         source.collect()
     assert files_of(source) == stored
     assert sum(yahoo.waits) <= 6
-    failed = status(Path(source.folder))
+    failed = status(source.folder)
     assert failed.error
     assert failed.collected_at == new_york("07-02 12:00")
 
     yahoo.mend()
     yahoo.bars["AAPL"] = whole
     assert source.collect() == 1
-    assert status(Path(source.folder)).error is None
+    assert status(source.folder).error is None
 
 
 def test_a_failed_first_fetch_is_not_remembered(yahoo, tmp_path):
@@ -97,6 +96,17 @@ def test_a_failed_first_fetch_is_not_remembered(yahoo, tmp_path):
         source.collect()
     yahoo.mend()
     assert source.collect() == 23
+
+
+def test_the_page_that_yahoo_shows_when_it_is_down_blames_no_ticker(yahoo, clock, tmp_path, monkeypatch):
+    source = prices_in(tmp_path, targets=["AAPL", "^GSPC"])
+    source.collect()
+    clock("07-06 09:01")
+    monkeypatch.setattr(yahoo, "answer", lambda request, empty: (200, b"Will be right back..."))
+    yahoo.requests.clear()
+    with pytest.raises(EventcastError, match=r"^yahoo: no answer"):
+        source.collect()
+    assert [request.path[-4:] for request in yahoo.requests if "/chart/" in request.path] == ["AAPL"] * 3
 
 
 def test_a_bad_ticker_does_not_stop_the_others(yahoo, tmp_path):

@@ -14,6 +14,8 @@ from eventcast.assets.ingest.files.options import Kind
 from eventcast.assets.ingest.settings import FEED_PRESETS, Source
 from eventcast.errors import EventcastError
 
+COLLECTED = "collected"
+
 
 class State(BaseModel):
     """What a source remembers between collections, in a JSON file beside its data."""
@@ -45,7 +47,7 @@ def status(folder: Path) -> Status:
 
 
 def folder_of(study_root: Path, kind: Kind, source: Source) -> Path:
-    return study_root / "collected" / kind / label_of(source)
+    return study_root / COLLECTED / kind / label_of(source)
 
 
 def service_of(source: Source) -> str | None:

@@ -1,15 +1,16 @@
-"""The live sources of a study."""
+"""The live sources of a study, and asking them for what is new."""
 
-from pathlib import Path
-from typing import get_args
+from collections.abc import Callable, Iterable
 
 from eventcast.assets.ingest.files.options import Kind
 from eventcast.assets.ingest.live.feed import Feed
-from eventcast.assets.ingest.live.folders import folder_of, label_of, service_of
+from eventcast.assets.ingest.live.folders import service_of
 from eventcast.assets.ingest.live.interface import LiveSource
 from eventcast.assets.ingest.live.x import X
 from eventcast.assets.ingest.live.yahoo import Yahoo
-from eventcast.assets.settings import Settings
+from eventcast.assets.progress import say
+from eventcast.assets.study import Study
+from eventcast.errors import EventcastError
 
 SERVICES: dict[str, type[LiveSource]] = {
     "feed": Feed,
@@ -18,16 +19,22 @@ SERVICES: dict[str, type[LiveSource]] = {
 }
 
 
-def live_sources(settings: Settings, study_root: Path) -> list[LiveSource]:
-    sources = []
-    for kind in get_args(Kind):
-        for table in getattr(settings, kind):
-            if name := service_of(table):
-                place = {
-                    "kind": kind,
-                    "label": label_of(table),
-                    "folder": str(folder_of(study_root, kind, table)),
-                }
-                known = settings.model_dump(mode="json") | table.model_dump(mode="json") | place
-                sources.append(SERVICES[name](**{key: known[key] for key in SERVICES[name].model_fields}))
-    return sources
+def live_sources(study: Study, kind: Kind | None = None) -> list[LiveSource]:
+    """All of them, or those of one kind."""
+    settings = study.settings
+    tables = (*settings.headlines, *settings.tweets, *settings.prices)
+    sources = [SERVICES[service](study, table) for table in tables if (service := service_of(table))]
+    return [source for source in sources if kind in (None, source.kind)]
+
+
+def collect(sources: Iterable[LiveSource], tell: Callable[[str], object] = say) -> list[str]:
+    """Returns the failures. One dead source does not stop the others."""
+    failures = []
+    for source in sources:
+        try:
+            if estimate := source.estimate():
+                tell(estimate)
+            source.collect()
+        except EventcastError as error:
+            failures.append(str(error))
+    return failures

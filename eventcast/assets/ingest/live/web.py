@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from http import HTTPStatus
 from time import monotonic, sleep
-from typing import Any
+from typing import Any, TypeVar
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
@@ -13,12 +13,14 @@ from eventcast.errors import EventcastError
 TIMEOUT_SECONDS = 20.0
 MOST_BYTES = 10_000_000
 
+Result = TypeVar("Result")
+
 
 class Unavailable(EventcastError):
     """A failure that may pass."""
 
 
-def patiently(attempt: Callable[[], Any]) -> Any:
+def patiently(attempt: Callable[[], Result]) -> Result:
     """Three tries, two and four seconds apart."""
     return Retrying(
         retry=retry_if_exception_type(Unavailable),

@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from time import sleep
@@ -36,9 +35,7 @@ class MeteredClient:
         page = self._send(
             "search_all_tweets" if self.archive else "search_recent_tweets",
             size,
-            query=search.query,
-            start_time=search.start,
-            end_time=search.end,
+            search,
             next_token=search.next_token,
             max_results=size,
             tweet_fields=["created_at", "entities", "note_tweet"],
@@ -46,24 +43,28 @@ class MeteredClient:
         self.progress.charged -= size - len(page.get("data", []))
         return page
 
-    def count(self, query: str, start: datetime, end: datetime) -> int:
-        endpoint = "get_all_tweets_count" if self.archive else "get_recent_tweets_count"
-        answer = self._send(endpoint, COUNT_CHARGE, query=query, start_time=start, end_time=end, granularity="day")
+    def count(self, search: Search) -> int:
+        answer = self._send(
+            "get_all_tweets_count" if self.archive else "get_recent_tweets_count",
+            COUNT_CHARGE,
+            search,
+            granularity="day",
+        )
         return answer["meta"]["total_tweet_count"]
 
-    def _send(self, endpoint: str, charge: int, **parameters: Any) -> dict[str, Any]:
+    def _send(self, endpoint: str, charge: int, search: Search, **parameters: Any) -> dict[str, Any]:
         import requests
         import tweepy
         from urllib3.exceptions import MaxRetryError
 
         if charge > self.affordable:
             raise EventcastError(f"the spend_cap of ${self.spend_cap:.2f} is used up. Raise it to go on.")
-        call = partial(getattr(self._tweepy, endpoint), **parameters)
+        call = partial(getattr(self._tweepy, endpoint), search.query, start_time=search.start, end_time=search.end)
 
         def attempt() -> dict[str, Any]:
             self._charge(charge)
             try:
-                return call()
+                return call(**parameters)
             except tweepy.HTTPException as error:
                 if isinstance(error, tweepy.BadRequest):  # perhaps a stale token: the next search starts anew
                     self.progress.unfinished = None

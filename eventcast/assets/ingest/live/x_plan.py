@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import Self
 
 from pydantic import BaseModel, Field
 
@@ -21,6 +22,17 @@ class Search(BaseModel):
     start: datetime
     end: datetime
     next_token: str | None = None
+
+    @classmethod
+    def of(cls, cashtags: list[str], span: Span, without: Sequence[str] = ()) -> Self:
+        """For as many of `cashtags` as a query holds. What room is left excludes posts that carry one of `without`."""
+        wanted = list(cashtags)
+        while len(query := f"(${' OR $'.join(wanted)}) -is:retweet") > QUERY_LENGTH:
+            wanted.pop()
+        for tag in without:
+            if len(narrower := f"{query} -${tag}") <= QUERY_LENGTH:
+                query = narrower
+        return cls(cashtags=wanted, query=query, start=span[0], end=span[1])
 
 
 class Progress(State):
@@ -46,7 +58,7 @@ class Progress(State):
             start = max(start, searched_to)
 
     def next_search(self, cashtags: list[str], span: Span) -> Search | None:
-        """The search that was cut short, or else the latest gap, for as many cashtags as a query holds."""
+        """The search that was cut short, or else one of the latest gap."""
         cut = self.unfinished
         if cut and cut.end > span[0] and set(cut.cashtags) <= set(cashtags):
             return cut.model_copy(update={"start": max(cut.start, span[0])})
@@ -56,14 +68,9 @@ class Progress(State):
                 lacking[gap].append(tag)
         if not lacking:
             return None
-        start, end = gap = max(lacking)
-        wanted = lacking[gap]
-        while len(query := f"(${' OR $'.join(wanted)}) -is:retweet") > QUERY_LENGTH:
-            wanted.pop()
-        for tag in self.searched:  # posts that also carry one of these are stored already
-            if not any(self.gaps(tag, gap)) and len(narrower := f"{query} -${tag}") <= QUERY_LENGTH:
-                query = narrower
-        return Search(cashtags=wanted, query=query, start=start, end=end)
+        latest = max(lacking)
+        stored_already = [tag for tag in self.searched if not any(self.gaps(tag, latest))]
+        return Search.of(lacking[latest], latest, without=stored_already)
 
 
 def cashtags_of(targets: list[str]) -> dict[str, str]:

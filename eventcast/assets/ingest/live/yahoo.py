@@ -11,8 +11,9 @@ from pydantic import Field
 from eventcast.assets import calendar
 from eventcast.assets.ingest.live import web
 from eventcast.assets.ingest.live.folders import State
-from eventcast.assets.ingest.live.interface import TargetSource
+from eventcast.assets.ingest.live.interface import LiveSource
 from eventcast.assets.ingest.live.tables import read_table, write_table
+from eventcast.assets.ingest.settings import PriceSource
 from eventcast.errors import EventcastError
 
 PRICES = {"Open": "open", "High": "high", "Low": "low", "Close": "close", "Adj Close": "adj_close"}
@@ -26,15 +27,18 @@ class Histories(State):
     asked_from: dict[str, date] = Field(default_factory=dict)
 
 
-class Yahoo(TargetSource):
-    def _collect_into(self, folder: Path) -> int:
-        days = self._calendar
-        closed = days.before(days.current(calendar.now() - SETTLING))
-        first, last = self._first_day - LEAD, days.before(min(closed, self._last_day) + timedelta(1))
+class Yahoo(LiveSource[PriceSource]):
+    kind = "prices"
+
+    def _store_new_rows(self) -> int:
+        days, settings = self.study.calendar, self.study.settings
+        settled = days.before(days.current(calendar.now() - SETTLING))
+        first = settings.start - LEAD
+        last = days.on_or_before(min(settled, settings.end or date.max))
         added, failures = 0, []
-        for ticker in self.targets:
+        for ticker in settings.targets:
             try:
-                added += _update(folder, ticker, first, last)
+                added += _update(self.folder, ticker, first, last)
             except web.Unavailable:
                 raise  # Yahoo itself is down or has had enough, and the other tickers would fare no better
             except EventcastError as error:
@@ -71,12 +75,14 @@ def _update(folder: Path, ticker: str, first: date, last: date) -> int:
 def _history(ticker: str, first: date) -> pl.DataFrame:
     import yfinance
     from curl_cffi.requests import exceptions as curl
+    from yfinance.exceptions import YFDataException, YFRateLimitError
 
     yfinance.config.debug.hide_exceptions = False
     yfinance.data.YfData.cache_get.cache_clear()  # it keeps failed answers too, for the life of the process
     try:
         history = yfinance.Ticker(ticker).history(start=first, auto_adjust=False, timeout=web.TIMEOUT_SECONDS)
-    except (yfinance.exceptions.YFRateLimitError, curl.ConnectionError, curl.Timeout) as error:
+    except (YFRateLimitError, YFDataException, curl.ConnectionError, curl.Timeout) as error:
+        # A YFDataException stands for the page that Yahoo shows when it is down.
         raise web.Unavailable(f"no answer ({type(error).__name__}). Try again later.") from None
     except Exception as error:  # an odd answer fails anywhere in yfinance's parsing, with any type
         reason = type(error).__name__
