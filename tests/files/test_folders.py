@@ -48,6 +48,12 @@ def test_a_folder_of_articles_is_one_unit_dated_by_its_own_stamps(tmp_path):
     assert batch.rejects.rows() == [(str(tmp_path / "news/20130120/a"), 1, "the file is empty")]
 
 
+def test_an_article_in_another_encoding_is_rejected_until_the_setting_names_it(tmp_path):
+    (tmp_path / "a").write_text("-- Nestlé rises\n-- \n-- 2013-01-21T03:16:07Z\n", encoding="cp1252")
+    assert "the title is not utf-8" in read_whole(tmp_path).rejects["reason"].item()
+    assert read_whole(tmp_path, encoding="cp1252").rows["text"].item() == "Nestlé rises"
+
+
 def test_stocknet_gives_its_tweets_by_folder_or_its_prices(tmp_path):
     tweet = json.dumps({"created_at": "Thu Jan 02 15:45:02 +0000 2014", "id_str": "9", "text": "$AAPL $T"})
     files = ["tweet/raw/AAPL/2014-01-02", "tweet/raw/T/2014-01-02", "tweet/preprocessed/T/2014-01-02"]

@@ -1,7 +1,9 @@
 import gzip
 import json
+import re
 import zipfile
 from datetime import date, time
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -176,6 +178,42 @@ def test_a_workbook_gives_its_one_table_with_sheet_rows(tmp_path):
     assert read_whole(write("F", "T"), sheet="T", timezone="UTC").rows["text"].item() == "T"
 
 
+def test_an_xls_workbook_gives_its_dates_times_and_whole_numbers():
+    path = Path(__file__).with_name("news.xls")  # a title, then in row 4: 02/01/20, 08:30, Nestlé rises, 1,234.57
+    rows = read_whole(path, timezone="UTC").rows
+    assert rows.select("line", "known_at", "text").rows() == [(4, utc("2020-01-02 08:30"), "Nestlé rises")]
+    assert read_whole(path, "prices").rows["close"].item() == 1234.567
+
+
+def test_an_ods_workbook_gives_its_dates_and_times(tmp_path):
+    text = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    typed = '<table:table-cell office:value-type="{0}" office:{0}-value="{1}"/>'
+    rows = [
+        "".join(map(text.format, ["Date", "Time", "Headline"])),
+        typed.format("date", "2020-01-02") + typed.format("time", "PT08H30M00S") + text.format("Nestlé rises"),
+    ]
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="News">{table}</table:table>')
+    read = read_whole(tmp_path / "a.ods", timezone="UTC").rows
+    assert read.select("line", "known_at", "text").rows() == [(2, utc("2020-01-02 08:30"), "Nestlé rises")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "DATE,STORY\n2020-01-02,Ford sales rise 5%\n",
+        "DATE,ID,SCORE,URL\n2020-01-02,1,0.5,https://example.com/1\n",
+        "date,first,last\n2020-01-02,Sales rise,Sales fall\n",
+    ],
+)
+def test_headlines_under_an_unknown_name_are_not_taken_for_prices(tmp_path, text):
+    with pytest.raises(EventcastError, match="no header names a date and a text"):
+        read_text(tmp_path, text)
+
+
 def test_the_reading_names_its_kind_and_columns(tmp_path):
     (tmp_path / "a.csv").write_text("Date, Close/Last, Volume\n2020-01-02, $1, 5\n")
     reading = read(tmp_path / "a.csv", None, ReadOptions())
@@ -196,6 +234,22 @@ def test_a_change_of_encoding_deep_in_a_file_is_refused_with_the_setting(tmp_pat
     with pytest.raises(EventcastError, match=r'after line 21\..*encoding = "cp1252"'):
         read_whole(tmp_path / "a.csv")
     assert read_whole(tmp_path / "a.csv", encoding="cp1252").rows["text"][-1] == "Café"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("damaged", [b"Caf\xc3", b"C\xfff\xc3\xa9"])
+def test_one_bad_byte_in_utf8_is_refused_and_garbles_no_other_line(tmp_path, encoding, damaged):
+    (tmp_path / "a.csv").write_bytes("date,title\n2020-01-02,Nestlé\n2020-01-02,".encode(encoding) + damaged + b"\n")
+    with pytest.raises(EventcastError, match="is not utf-8 after line 2"):
+        read_whole(tmp_path / "a.csv")
+
+
+def test_an_encoding_that_is_only_presumed_is_shown_with_an_example(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("date,title\n2020-01-02,Škoda má čistý zisk\n", encoding="cp1250")
+    assert read_whole(tmp_path / "a.csv", encoding="cp1250").rows["text"].item() == "Škoda má čistý zisk"
+    assert not capsys.readouterr().err
+    read_whole(tmp_path / "a.csv")
+    assert re.search("read as cp1252: .*èistý.*`encoding`", capsys.readouterr().err)
 
 
 def test_sizes_past_the_limits_are_refused(tmp_path, monkeypatch):

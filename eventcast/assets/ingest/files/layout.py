@@ -59,6 +59,8 @@ def find_layout(head: list[Cells], unit: Path, kind: Kind | None, options: ReadO
     groups = recognise(header, unit, kind, options.columns)
     if not groups or max(positions, default=0) > most:
         raise _unrecognised(head, unit, kind, options)
+    if kind is None and groups[0].kind == "prices" and any(_is_words(rows, g.roles["close"]) for g in groups):
+        raise _unrecognised(head, unit, "headlines", options)  # under DATE,STORY, the second is no ticker
     unused = _unused_stamp(groups[0].roles, rows, options)
     groups = [replace(g, roles={role: at for role, at in g.roles.items() if role != unused}) for g in groups]
     _refuse_twins(header, groups[0].roles, rows, unit, options)
@@ -106,12 +108,21 @@ def _aligned(header: Cells, rows: list[Cells], unit: Path) -> Cells:
     )
 
 
+def _is_words(rows: list[Cells], position: int) -> bool:
+    """Whether most of a column's cells have more letters than a currency or `null` has."""
+    cells = _column(rows, position).str.strip_chars().replace("", None)
+    return 2 * (cells.str.count_matches(r"\p{L}") > 4).sum() > cells.count()
+
+
+def _column(rows: list[Cells], position: int) -> pl.Series:
+    return pl.Series([row[position] for row in rows if len(row) > position], dtype=pl.String)
+
+
 def _unused_stamp(roles: Roles, rows: list[Cells], options: ReadOptions) -> str | None:
     """Both `date` and `time` are used only where `time` is the clock of that date."""
     if not roles.keys() >= STAMP:
         return None
-    times = pl.Series([row[roles["time"]] for row in rows if len(row) > roles["time"]], dtype=pl.String)
-    parts = spellings.split(times, options.timezone)
+    parts = spellings.split(_column(rows, roles["time"]), options.timezone)
     days = max(parts[order].count() for order in spellings.ORDERS)
     if parts["clock"].count() > 2 * days:
         return None

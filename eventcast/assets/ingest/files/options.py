@@ -27,7 +27,7 @@ class ReadOptions(Section):
     def _names_a_zone(cls, zone: str | None) -> str | None:
         if zone in ("EST", "MST"):
             raise ValueError(f"{zone} has no summer time; name a place, such as America/New_York")
-        if zone is None or is_zone(zone):
+        if zone is None or _is_zone(zone):
             return zone
         nearest = get_close_matches(zone.title(), available_timezones(), 1, 0.5) or ["America/New_York"]
         raise ValueError(f"{zone!r} is not a time zone; use a name such as {nearest[0]} or UTC")
@@ -49,7 +49,7 @@ class ReadOptions(Section):
         return encoding
 
 
-def is_zone(name: str) -> bool:
+def _is_zone(name: str) -> bool:
     try:
         ZoneInfo(name)
     except (KeyError, ValueError, OSError):

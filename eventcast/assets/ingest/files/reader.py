@@ -51,7 +51,8 @@ def read_table(path: Path) -> pl.DataFrame:
         header = [name.strip().lower() for name in table.head[start]]
         names = {name: header.index(name) for name in header if name}
         frame = pl.concat(table.frames(Body(start + 1, 0, len(header)), list(names.values())))
-    for file, line, reason in frame.select(*PLACE).drop_nulls("reason").iter_rows():
+    if ragged := frame.select(*PLACE).drop_nulls("reason").rows():
+        file, line, reason = ragged[0]
         raise EventcastError(f"{file} line {line}: {reason}. Quote the fields that hold a separator.")
     return frame.select(as_text(frame, str(position)).alias(name) for name, position in names.items())
 

@@ -1,6 +1,6 @@
 """Settles, once for a whole file, what its stamps mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -89,7 +89,7 @@ def settle_instants(rows: pl.LazyFrame, options: ReadOptions, exchange_zone: str
             f"{_place(row)} has a time and no zone. Say which zone the file's times are in, such as "
             'timezone = "America/New_York" or "UTC" (--timezone on the command line).'
         )
-    return Stamps(stamps.order, stamps.zone, stamps.places, bare)
+    return replace(stamps, midnight_is_bare=bare)
 
 
 def _order(rows: pl.LazyFrame, options: ReadOptions) -> str:

@@ -4,13 +4,16 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
+from eventcast.assets.progress import say
 from eventcast.errors import EventcastError
 
 MB = 1 << 20
@@ -18,6 +21,8 @@ BLOCK = 4 * MB
 LONGEST_LINE = 16 * MB
 ALWAYS_UNPACKED = 256 * MB
 MOST_EXPANSION = 200  # news and prices compress 3 to 20 times
+
+_say_once = cache(say)  # a run reads the companies file many times
 
 
 def _open_zip(path: Path) -> IO[bytes]:
@@ -65,8 +70,8 @@ def blocks(path: Path, encoding: str | None) -> Iterator[str]:
             if isinstance(error, UnicodeDecodeError):
                 number += error.object.count(b"\n", 0, error.start)
             raise EventcastError(
-                f'{path} is not {encoding} after line {number}. Save it as UTF-8, or set encoding = "cp1252" '
-                "or whichever it has."
+                f"{path} is not {encoding} after line {number}. Mend any damage there, save it as UTF-8, "
+                'or set encoding = "cp1252" or whichever it has.'
             ) from error
 
 
@@ -88,11 +93,23 @@ def _open(path: Path) -> IO[bytes]:
     return UNPACKERS.get(path.suffix.lower(), partial(Path.open, mode="rb"))(path)
 
 
-def _encoding(path: Path) -> str | None:
+def _encoding(path: Path) -> str:
     from bs4 import UnicodeDammit  # statistical detectors take some valid UTF-8 for Windows-1252
 
     with _open(path) as stream:
         sample = stream.read(8 * MB)
-        sample += b"" if b"\0" in sample[:100] else stream.readline(LONGEST_LINE)  # end on a whole character
-    usual = ["utf-8", "cp1252", "latin-1"]
-    return UnicodeDammit(sample, user_encodings=usual).original_encoding if sample else "utf-8"
+    if sample.isascii():
+        return "utf-8"
+    # The library is shown only the commonest accent. Shown all, it takes UTF-8 with one bad byte for Windows-1252.
+    accents = Counter(re.findall(rb"[\x80-\xff]+", sample))
+    accent = max(accents, key=lambda run: (accents[run], len(run)))
+    shown = sample[:100] if b"\0" in sample[:100] else accent  # UTF-16 goes by its byte-order mark
+    encoding = str(UnicodeDammit(shown, user_encodings=["utf-8", "cp1252", "latin-1"]).original_encoding)
+    if not encoding.startswith("utf"):
+        at = sample.index(accent)
+        example = sample[max(at - 20, 0) : at + 20].decode(encoding, "replace")
+        _say_once(
+            f"{path} is not UTF-8, so it is read as {encoding}: {example!r}. "
+            "If that is garbled, save the file as UTF-8 or set its `encoding`."
+        )
+    return encoding

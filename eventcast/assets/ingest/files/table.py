@@ -11,7 +11,7 @@ from pathlib import Path
 
 import polars as pl
 
-from eventcast.assets.ingest.files import delimited, records, streams, units
+from eventcast.assets.ingest.files import delimited, json_records, streams, units, workbooks
 from eventcast.assets.ingest.files.options import ReadOptions
 from eventcast.assets.ingest.files.records import HEAD, Cells, Record
 from eventcast.errors import EventcastError
@@ -113,17 +113,17 @@ Table = RowTable | CsvTable | ParquetTable
 
 def open_table(unit: Path, options: ReadOptions, is_header: Callable[[Cells], bool]) -> Table:
     if unit.is_dir():
-        return RowTable(units.from_folder(unit))
+        return RowTable(units.from_folder(unit, options.encoding or "utf-8"))
     with unit.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
         return ParquetTable(unit)
     if magic in WORKBOOK_MAGIC and unit.suffix.lower() != ".zip":
-        return RowTable(records.from_workbook(unit, options, is_header))
+        return RowTable(workbooks.from_workbook(unit, options.sheet, is_header))
     blocks = streams.blocks(unit, options.encoding)
     first = next(blocks, "")
     blocks, head = chain([first], blocks), list(islice(streams.lines([first]), HEAD))
-    if objects := records.from_json(str(unit), head, blocks):
+    if objects := json_records.from_json(str(unit), head, blocks):
         return RowTable(objects)
     return CsvTable(str(unit), blocks, delimited.separator_of("".join(head)))
 

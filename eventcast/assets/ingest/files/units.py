@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from eventcast.assets.ingest.files.json_records import JsonRecord, json_lines, tabulated
 from eventcast.assets.ingest.files.options import Kind
-from eventcast.assets.ingest.files.records import JsonRecord, Record, json_lines, tabulated
+from eventcast.assets.ingest.files.records import Record
 from eventcast.assets.ingest.files.streams import UNPACKERS, blocks
 from eventcast.errors import EventcastError
 
@@ -17,6 +18,7 @@ SUFFIXES |= {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *UNPACKERS}
 NOT_DATA = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)(\.|$)|thumbs\.db|desktop\.ini", re.IGNORECASE)
 DAY = re.compile(r"\d{4}-\d\d-\d\d")
 ARTICLE = re.compile(r"\s*--(?P<title>.*?)\n--.*?\n--\s*(?P<stamp>.*?)\s*(\n|$)", re.DOTALL)
+UNDECODED = re.compile("[\udc80-\udcff]")  # what `surrogateescape` makes of a byte that it cannot decode
 
 
 def find(pattern: str, root: Path, kind: Kind | None) -> list[Path]:
@@ -40,7 +42,7 @@ def _units(path: Path, kind: Kind | None) -> Iterator[Path]:
         yield from _units(path / ("price/raw" if kind == "prices" else "tweet/raw"), kind)
     elif path.name in ("tweet", "price") and (path / "raw").is_dir():
         yield from _units(path / "raw", kind)
-    elif path.is_file() or folder_kind(path):
+    elif path.is_file() or _folder_kind(path):
         yield path
     elif path.is_dir():
         for child in path.iterdir():
@@ -49,46 +51,49 @@ def _units(path: Path, kind: Kind | None) -> Iterator[Path]:
                 yield from _units(child, kind)
 
 
-def folder_kind(folder: Path) -> Kind | None:
+def _folder_kind(folder: Path) -> Kind | None:
     """What a folder of Ding's articles or of StockNet's tweets holds; None for any other folder."""
     for file in map(Path, islice(_files(folder), 10)):
         if file.suffix.lower() in SUFFIXES or len(file.relative_to(folder).parts) > 2:
             return None
         if DAY.fullmatch(file.name):
             return "tweets"
-        if ARTICLE.match(_opening(str(file))):
+        if ARTICLE.match(_opening(str(file), "utf-8")):
             return "headlines"
     return None
 
 
-def from_folder(folder: Path) -> Iterator[Record]:
-    match folder_kind(folder):
+def from_folder(folder: Path, encoding: str) -> Iterator[Record]:
+    match _folder_kind(folder):
         case "headlines":
-            return _articles(folder)
+            return _articles(folder, encoding)
         case "tweets":
-            return tabulated(_tweets(folder))
+            return tabulated(_tweets(folder, encoding))
     raise EventcastError(f"{folder} is not a folder of articles or of tweets. Name a file in it.")
 
 
-def _articles(folder: Path) -> Iterator[Record]:
+def _articles(folder: Path, encoding: str) -> Iterator[Record]:
     yield "", 0, ["title", "published"]
     for file in _files(folder):
-        opening = _opening(file)
-        if article := ARTICLE.match(opening):
-            yield file, 1, [article["title"], article["stamp"]]
-        else:
+        opening = _opening(file, encoding)
+        article = ARTICLE.match(opening)
+        if not article:
             yield file, 1, "no title and time at the top of the file" if opening else "the file is empty"
+        elif UNDECODED.search(article["title"] + article["stamp"]):
+            yield file, 1, f'the title is not {encoding}; set encoding = "cp1252" or whichever it has'
+        else:
+            yield file, 1, [article["title"], article["stamp"]]
 
 
-def _tweets(folder: Path) -> Iterator[JsonRecord]:
+def _tweets(folder: Path, encoding: str) -> Iterator[JsonRecord]:
     for path in map(Path, _files(folder)):
-        for file, line, tweet in json_lines(str(path), blocks(path, "utf-8")):
+        for file, line, tweet in json_lines(str(path), blocks(path, encoding)):
             yield file, line, tweet if isinstance(tweet, str) else tweet | {"ticker": path.parent.name}
 
 
-def _opening(file: str) -> str:
+def _opening(file: str, encoding: str) -> str:
     with open(file, "rb", buffering=0) as article:  # noqa: PTH123, as making a Path costs as much as the read
-        return article.read(4096).decode("utf-8-sig", errors="replace")
+        return article.read(4096).decode(encoding, "surrogateescape").removeprefix("\ufeff")
 
 
 def _files(folder: Path) -> Iterator[str]:
