@@ -43,9 +43,10 @@ class Attention(nn.Module):
 
 def stepper(cell: nn.LSTMCell) -> Callable[[Tensor, State], tuple[Tensor, Tensor]]:
     """`cell` for inputs (size, B), with one sigmoid for all four gates."""
-    doubled = cell.bias_ih.new_tensor([1, 1, 2, 1]).repeat_interleave(cell.hidden_size)[:, None]
+    doubled = torch.ones_like(cell.bias_ih)[:, None]
+    doubled.chunk(4)[2].fill_(2)
     w_x, w_h, bias = (doubled * p for p in (cell.weight_ih, cell.weight_hh, (cell.bias_ih + cell.bias_hh)[:, None]))
-    minus_one = bias.new_tensor(-1)
+    minus_one = bias.new_full((), -1)
 
     def step(x: Tensor, state: State) -> tuple[Tensor, Tensor]:
         gates = torch.addmm(bias, w_x, x)

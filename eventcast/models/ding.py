@@ -1,10 +1,13 @@
 """The neural predictors of Ding, Zhang, Liu and Duan (2015): three representations times two heads."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar
 
 import torch
 from scipy.sparse import csr_array, vstack
 from torch import Tensor, nn
+from torch.nn.functional import embedding, linear, pad
 
 from eventcast.models.panel import LOOKBACK, Examples, Input, Panel
 from eventcast.models.sparse_events import BUCKETS, event_features
@@ -13,6 +16,8 @@ from eventcast.models.training import DEVICE, NeuralModel
 
 MONTH, WEEK, WIDTH = LOOKBACK, 5, 3
 PROJECTED = 16  # size of a day of sparse events
+
+Read = Callable[[Tensor], Tensor]  # from cells (...) to their vectors (..., size)
 
 
 class FeedForward(nn.Module):
@@ -24,8 +29,8 @@ class FeedForward(nn.Module):
         super().__init__()
         self.layers = nn.Sequential(nn.Linear(size, hidden), nn.Sigmoid(), nn.Linear(hidden, 1))
 
-    def forward(self, window: Tensor) -> Tensor:
-        return self.layers(window[:, -1]).squeeze(1)  # y = W3ᵀ sigmoid(W2ᵀ V), as a logit (n,)
+    def forward(self, read: Read, window: Tensor) -> Tensor:
+        return self.layers(read(window[:, -1])).squeeze(1)  # y = W3ᵀ sigmoid(W2ᵀ V), as a logit (n,)
 
 
 class Convolutional(nn.Module):
@@ -38,18 +43,26 @@ class Convolutional(nn.Module):
         self.month, self.week = nn.Conv1d(size, hidden, WIDTH), nn.Conv1d(size, hidden, WIDTH)
         self.feed_forward = FeedForward(2 * hidden + size, hidden)
 
-    def forward(self, window: Tensor) -> Tensor:
-        # V = max_j W1ᵀ U[j : j + 3], for each filter: (n, days, size) to (n, hidden)
-        month = self.month(window.mT).max(2).values
-        week = self.week(window[:, -WEEK:].mT).max(2).values
-        return self.feed_forward(torch.cat([month, week, window[:, -1]], 1)[:, None])  # (Vˡ, Vᵐ, Vˢ)
+    def forward(self, read: Read, window: Tensor) -> Tensor:
+        month = _convolved_and_pooled(self.month, read, window)
+        week = _convolved_and_pooled(self.week, read, window[:, -WEEK:])
+        return self.feed_forward.layers(torch.cat([month, week, read(window[:, -1])], 1)).squeeze(1)  # (Vˡ, Vᵐ, Vˢ)
+
+
+def _convolved_and_pooled(filters: nn.Conv1d, read: Read, window: Tensor) -> Tensor:
+    """From cells (n, days) to (n, hidden). A span of three days that several windows share is convolved once."""
+    spans = window.unfold(1, WIDTH, 1)
+    last_cells, span_of = spans[..., -1].unique(return_inverse=True)
+    distinct = spans.new_empty(len(last_cells), WIDTH).index_put_((span_of,), spans)
+    q = linear(read(distinct).flatten(1), filters.weight.mT.flatten(1), filters.bias)  # Q_j = W1ᵀ U[j : j + 3]
+    return embedding(span_of, q).amax(1)  # V = max_j Q_j
 
 
 class Standardised(Standardiser):
     """Reads cells of a dense tensor."""
 
     def forward(self, vectors: Tensor, cells: Tensor) -> Tensor:
-        return self.standardised(nn.functional.embedding(cells, vectors))
+        return self.standardised(embedding(cells, vectors))
 
 
 class Projected(nn.Module):
@@ -64,7 +77,7 @@ class Projected(nn.Module):
         distinct, which = cells.unique(return_inverse=True)
         rows = features[distinct.cpu().numpy()]
         parts = (torch.from_numpy(part).to(DEVICE) for part in (rows.indices, rows.indptr[:-1], rows.data))
-        return nn.functional.embedding(which, self.map(*parts))
+        return embedding(which, self.map(*parts))
 
 
 class Predictor(nn.Module):
@@ -76,8 +89,8 @@ class Predictor(nn.Module):
 
     def forward(self, inputs: Any, day: Tensor, stock: Tensor) -> Tensor:
         days = day[:, None] + torch.arange(1 - self.head.days, 1, device=DEVICE)  # (n, days)
-        cells = torch.where(days < 0, inputs.shape[0] - 1, days * self.stocks + stock[:, None])
-        return self.head(self.reader(inputs, cells))
+        window = torch.where(days < 0, inputs.shape[0] - 1, days * self.stocks + stock[:, None])
+        return self.head(partial(self.reader, inputs), window)
 
 
 class DenseModel(NeuralModel):
@@ -86,7 +99,7 @@ class DenseModel(NeuralModel):
 
     def inputs(self, panel: Panel) -> Tensor:
         cells = torch.tensor(panel.tensors[self.kind], dtype=torch.float32, device=DEVICE).flatten(0, 1)
-        return nn.functional.pad(cells, (0, 0, 0, 1))
+        return pad(cells, (0, 0, 0, 1))
 
     def network(self, panel: Panel) -> Predictor:
         _, stocks, size = panel.tensors[self.kind].shape

@@ -96,7 +96,7 @@ def embed(weights: Weights, events: pl.DataFrame) -> np.ndarray:
     network = TensorNetwork(words.vectors.shape[1]).to(DEVICE).eval()
     restore(network, weights)
     roles = _read([events], words)
-    order = _by_action(roles[1])
+    order = np.lexsort([_hashes(roles[2]), _hashes(roles[1])])  # equal actions share T1 P and T2 P, equal R2 T3 R2
     vectors = np.empty((len(events), words.vectors.shape[1]), np.float32)
     for start in range(0, len(order), BATCH):
         rows = order[start : start + BATCH]
@@ -121,9 +121,9 @@ def _read(frames: Iterable[pl.DataFrame], words: WordVectors) -> list[csr_array]
     return [vstack(part, format="csr") for part in parts]
 
 
-def _by_action(actions: csr_array) -> np.ndarray:
-    """An order that brings equal actions together, by a hash of their word ids."""
-    return np.argsort(actions @ np.sqrt(np.arange(2, actions.shape[1] + 2)), kind="stable")
+def _hashes(role: csr_array) -> np.ndarray:
+    """A number for each row that is equal where the words are."""
+    return role @ np.sqrt(np.arange(2, role.shape[1] + 2))
 
 
 def _arguments(words: WordVectors, *roles: csr_array) -> list[Tensor]:

@@ -16,6 +16,7 @@ from eventcast.models.model import Model, Weights
 from eventcast.models.panel import Examples, Panel, Rows
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+RUN = 16  # days
 
 
 def minimise(
@@ -94,9 +95,7 @@ class NeuralModel(Model):
             return binary_cross_entropy_with_logits(logits, torch.tensor(examples.up).to(logits))
 
         def losses() -> Iterator[Tensor]:
-            # Whole days stay together, so that a network can share work between a day's stocks.
-            shuffled = train[np.argsort(order.permutation(train.day.max() + 1)[train.day], kind="stable")]
-            for batch in self._batches(shuffled):
+            for batch in self._batches(_shuffled_runs(train, order)):
                 yield loss(_forward(network, inputs, batch), batch)
 
         optimizer = torch.optim.AdamW(
@@ -119,11 +118,19 @@ class NeuralModel(Model):
     @torch.no_grad()
     def _logits(self, network: nn.Module, inputs: Any, rows: Rows) -> Tensor:
         network.eval()
-        return torch.cat([_forward(network, inputs, batch) for batch in self._batches(rows)])
+        by_stock = np.argsort(rows.stock, kind="stable")
+        logits = torch.cat([_forward(network, inputs, batch) for batch in self._batches(rows[by_stock])])
+        return logits[np.argsort(by_stock)]
 
     def _batches(self, rows: Any) -> Iterator[Any]:
         size = self.settings.batch_size
         return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def _shuffled_runs(examples: Examples, order: np.random.Generator) -> Examples:
+    """Runs of one stock's days stay together, so that a network can share work between their windows."""
+    places = order.permutation((examples.day.max() // RUN + 1) * (stocks := examples.stock.max() + 1))
+    return examples[np.argsort(places[examples.day // RUN * stocks + examples.stock], kind="stable")]
 
 
 def _forward(network: nn.Module, inputs: Any, rows: Rows) -> Tensor:
