@@ -45,6 +45,24 @@ class Workers:
             while running:
                 yield running.popleft().result()
 
+    def map_groups(
+        self, work: Callable[..., Result], groups: Iterable[list[tuple]]
+    ) -> Iterator[Iterator[tuple[tuple, Result]]]:
+        """Each group's tasks with their results. Workers go on to the next group while the caller stores one.
+
+        A group has at least one task, and the caller reads it to its end.
+        """
+        begun: deque[list[tuple]] = deque()
+
+        def tasks() -> Iterator[tuple]:
+            for group in groups:
+                begun.append(group)
+                yield from group
+
+        results = self.map(work, tasks())
+        for first in results:
+            yield zip(begun.popleft(), chain([first], results), strict=False)
+
     @property
     def _size(self) -> int:
         return self.processes or loky.cpu_count()

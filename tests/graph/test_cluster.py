@@ -60,6 +60,14 @@ def test_a_process_pool_keeps_the_order_of_its_tasks():
     assert list(Workers(2).map(pow, ((number, 2) for number in range(9)))) == [0, 1, 4, 9, 16, 25, 36, 49, 64]
 
 
+@pytest.mark.parametrize("processes", [1, 2])
+def test_groups_of_tasks_get_their_own_results(processes):
+    groups = [[(2, 1)], [(2, 2), (2, 3), (2, 4)], [(3, 2)], [(3, 3), (3, 4)]]
+    found = [list(group) for group in Workers(processes).map_groups(pow, groups)]
+    assert [[task for task, _ in group] for group in found] == groups
+    assert [[power for _, power in group] for group in found] == [[2], [4, 8, 16], [9], [27, 81]]
+
+
 def test_dagster_keeps_a_studys_records_in_postgres(quick):
     with postgres_server() as url:
         quick.set(postgres=url).run()

@@ -41,18 +41,20 @@ class Events(Asset):
         return {Piece(day): fingerprint(day, days.get(("headlines", day), ())[:2], extractor) for day in plan.sessions}
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
-        extractor = plan.settings.extractor
+        extractor, chunks = plan.settings.extractor, list(plan.chunks(pieces, "headlines"))
+
+        def tasks(chunk: list[Piece]) -> list[tuple]:
+            query = f"SELECT id, session, text FROM headlines WHERE {of_sessions(chunk)} ORDER BY known_at, id"
+            headlines = plan.study.warehouse.read(query)
+            return [(part, extractor) for part in list(headlines.iter_slices(HEADLINES_A_TASK)) or [headlines]]
+
         prepare(extractor)
         with bar("Extracting events", plan.volume("headlines", pieces)) as advance:
-            for chunk in plan.chunks(pieces, "headlines"):
-                headlines = plan.study.warehouse.read(
-                    f"SELECT id, session, text FROM headlines WHERE {of_sessions(chunk)} ORDER BY known_at, id"
-                )
-                parts = list(headlines.iter_slices(HEADLINES_A_TASK)) or [headlines]
+            for chunk, results in zip(chunks, workers.map_groups(events_of, map(tasks, chunks)), strict=True):
                 found = []
-                for part, events in zip(parts, workers.map(events_of, ((p, extractor) for p in parts)), strict=True):
+                for (headlines, _), events in results:
                     found.append(events)
-                    advance(part.height)
+                    advance(len(headlines))
                 yield Built(chunk, {"events": pl.concat(found)})
 
 
