@@ -1,7 +1,7 @@
-"""From a CSV of headlines to each target's daily mean event vector, beside pandas with a loop over days.
+"""From a CSV of headlines to each target's daily mean event and headline vectors, beside pandas with a loop over days.
 
 Extraction and embedding are not timed: each headline is given one event with a random vector. The baseline has
-those vectors in memory and keeps its result there. Ours reads and writes the warehouse, and also pools word vectors.
+those vectors in memory and keeps its result there. Ours reads and writes the warehouse.
 """
 
 import re
@@ -18,6 +18,7 @@ from benchmarks.generated import write_study
 from benchmarks.timing import seconds, show_ratio
 from eventcast.assets import graph
 from eventcast.assets.asset import Asset, Built, Piece
+from eventcast.assets.checkpoint import load
 from eventcast.assets.events.assets import Events
 from eventcast.assets.features.assets import EventEmbeddings
 from eventcast.assets.features.fitted import EventEncoder, WordVectorsAsset
@@ -29,27 +30,31 @@ from eventcast.assets.workers import Workers
 from eventcast.models.words import MOST_WORDS, WordVectors, headline_words
 
 SIZE = 100
-SIZES = [(100_000, 16), (1_000_000, 16), (100_000, 100)]  # headlines, targets
+SIZES = [(100_000, 16), (1_000_000, 16), (100_000, 100), (100_000, 500)]  # headlines, targets
 
 
-def with_pandas(study: Study, vectors: pd.DataFrame) -> np.ndarray:
-    """(sessions, targets, SIZE), from the event `vectors` indexed by headline."""
-    settings = study.settings
+def with_pandas(study: Study, vectors: pd.DataFrame, words: WordVectors) -> np.ndarray:
+    """(kinds, sessions, targets, SIZE), from the event `vectors` indexed by headline."""
+    settings, row_of = study.settings, {word: row for row, word in enumerate(words.words)}
     news = pd.read_csv(study.root / "headlines.csv")
     news["published"] = pd.to_datetime(news["published"], utc=True)
     names = pd.read_csv(study.root / "companies.csv", index_col="ticker")["names"]
     patterns = {ticker: rf"\b{re.escape(name)}\b" for ticker, name in names.items()}
     days = study.calendar.days.with_columns(previous=pl.col("cutoff").shift())
     days = days.filter(pl.col("session").is_between(settings.start, settings.end))
-    tensors = np.zeros((len(days), len(settings.targets), SIZE), np.float32)
+    tensors = np.zeros((2, len(days), len(settings.targets), SIZE), np.float32)
     for day, (previous, cutoff) in enumerate(days.select("previous", "cutoff").rows()):
         window = news[(news["published"] > previous) & (news["published"] <= cutoff)]
         headlines = window["headline"].drop_duplicates()
-        events = vectors.loc[headlines].to_numpy()
+        if headlines.empty:
+            continue
+        tokens = headlines.str.lower().str.replace(r"\d+", "0", regex=True).str.findall(r"\w+")
+        sums = [words.vectors[[row_of[word] for word in line if word in row_of]].sum(0) for line in tokens]
+        both = np.stack([vectors.loc[headlines].to_numpy(), sums])
         for stock, ticker in enumerate(sorted(settings.targets)):
-            seen = events if ticker == settings.market else events[headlines.str.contains(patterns[ticker])]
-            if len(seen):
-                tensors[day, stock] = seen.mean(0)
+            seen = both if ticker == settings.market else both[:, headlines.str.contains(patterns[ticker])]
+            if seen.size:
+                tensors[:, day, stock] = seen.mean(1)
     return tensors
 
 
@@ -83,14 +88,15 @@ def invent_vectors(study: Study) -> pd.DataFrame:
 
 
 def compare(folder: Path, headlines: int, targets: int) -> None:
-    study = Study.open(write_study(folder, headlines, targets=targets))
-    ours = {"import": seconds(lambda: import_files(study, ("headlines",)))}
-    ours["raw_headlines"] = seconds(lambda: refresh(study, graph.ASSETS["raw_headlines"]))
-    vectors, expected = invent_vectors(study), []
-    ours["daily_event_tensors"] = seconds(lambda: refresh(study, graph.ASSETS["daily_event_tensors"]))
-    baseline = seconds(lambda: expected.append(with_pandas(study, vectors)))
-    stored = study.warehouse.read("FROM daily_tensors WHERE kind = 'event' ORDER BY session, ticker")
-    np.testing.assert_allclose(matrix(stored["vector"], SIZE), expected[0].reshape(-1, SIZE), atol=1e-5)
+    study, expected = Study.open(write_study(folder, headlines, targets=targets)), []
+    with study.warehouse.kept_open():  # as in `eventcast run`
+        ours = {"import": seconds(lambda: import_files(study, ("headlines",)))}
+        ours["raw_headlines"] = seconds(lambda: refresh(study, graph.ASSETS["raw_headlines"]))
+        vectors, words = invent_vectors(study), WordVectors.restore(load(study, "word_vectors"))
+        ours["daily_event_tensors"] = seconds(lambda: refresh(study, graph.ASSETS["daily_event_tensors"]))
+    baseline = seconds(lambda: expected.append(with_pandas(study, vectors, words)))
+    stored = study.warehouse.read("FROM daily_tensors ORDER BY kind, session, ticker")
+    np.testing.assert_allclose(matrix(stored["vector"], SIZE), expected[0].reshape(-1, SIZE), atol=1e-4)
     show_ratio(f"Import and daily tensors, {headlines:,} headlines, {targets} targets", baseline, sum(ours.values()))
     print("  " + ", ".join(f"{stage} {taken:.2f} s" for stage, taken in ours.items()), flush=True)
 

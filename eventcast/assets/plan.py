@@ -11,6 +11,7 @@ from functools import cached_property
 from eventcast.assets.asset import Asset, Piece, Reach, fingerprint
 from eventcast.assets.calendar import now
 from eventcast.assets.study import Study
+from eventcast.errors import EventcastError
 
 TEXTS_A_CHUNK = 100_000
 
@@ -67,6 +68,15 @@ class Plan:
     def before_test(self, name: str) -> list[str]:
         first = self.study.first_test_session
         return [own for piece, own in self.wanted(name).items() if piece.session < first]
+
+    def require_past(self, *tables: str) -> None:
+        """Refuses a study in which none of the tables has a row to learn from."""
+        start, test_from = self.settings.start, self.settings.test_from
+        if not any(self._fetch(f"SELECT 1 FROM {table} WHERE session < ? LIMIT 1", test_from) for table in tables):
+            raise EventcastError(
+                f"There are no {' or '.join(tables)} between start ({start}) and test_from ({test_from}) "
+                "to learn from. Check those dates against your files."
+            )
 
     def chunks(self, pieces: list[Piece], kind: str) -> Iterator[list[Piece]]:
         """Runs of sessions with few enough texts to hold in memory."""

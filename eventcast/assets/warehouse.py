@@ -21,6 +21,12 @@ Connection = duckdb.DuckDBPyConnection
 # Step i takes a warehouse from version i to i + 1. A released step is never edited.
 MIGRATIONS = [Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")]
 LOCK_WAIT_SECONDS = 30.0
+CONNECTION_SETTINGS = """
+SET TimeZone = 'UTC';
+SET memory_limit = '1GB';
+SET enable_progress_bar = false;
+SET disabled_compression_methods = 'alp,alprd';  -- they save a sixth of a vector's bytes, and double its time
+"""
 
 _kept: dict[Path, list[Connection]] = {}  # see `Warehouse.kept_open`
 
@@ -111,7 +117,7 @@ class Warehouse:
         )
         try:
             with closing(patiently(duckdb.connect, self.path, read_only=read_only)) as connection:
-                connection.execute("SET TimeZone = 'UTC'; SET memory_limit = '1GB'; SET enable_progress_bar = false")
+                connection.execute(CONNECTION_SETTINGS)
                 yield connection
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             if _is_lock(error):

@@ -1,3 +1,4 @@
+import socket
 from datetime import date
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 import eventcast
 from eventcast import EventcastError
 from eventcast.assets.study import Study
+from eventcast.dagster_project.ui import serve
 from tests.studies import cli
 
 MISTAKES = [
@@ -12,6 +14,15 @@ MISTAKES = [
     ({"training": {"epoch": 1}}, "unknown key `training.epoch`. Did you mean 'epochs'"),
     ({"prices": [{"pth": "x"}]}, r"unknown key `prices\[1\].pth`. Did you mean 'path'"),
     ({"prices": [{"path": "prices.csv", "seed": 1}]}, "Move `seed` above"),
+    ({"threshold": 0.6}, "Move `threshold` to the table `trading`"),
+    ({"timezone": "UTC"}, "Move `timezone` to the table `headlines` or `tweets` or `prices`"),
+    ({"custom_models": {"mine": {"pth": "x"}}}, "unknown key `custom_models.mine.pth`. Did you mean 'path'"),
+    ({"custom_models": {"mine": {"path": "mine.py"}}}, "the file and the class"),
+    ({"start": "01/02/2012"}, "`start`: Write a date like"),
+    ({"cutoff": "9am"}, "`cutoff`: Write a time like"),
+    ({"cutoff": 9}, "write cutoff like"),
+    ({"headlines": {"path": "headlines.csv"}}, r"heading like \[\[headlines"),
+    ({"start": date.min}, "calendar cannot start on 0001-01-01"),
     ({"models": ["ebcnn"]}, "no model 'ebcnn'. Did you mean 'eb_cnn'"),
     ({"label": "open"}, "`label`: .*open_to_close"),
     ({"test_from": None}, "`test_from` is missing"),
@@ -36,10 +47,36 @@ def test_a_wrong_setting_is_named_in_one_line(quick, change, message):
     assert "\n" not in str(caught.value)
 
 
-@pytest.mark.parametrize(("span", "message"), [(("March",), "not a date"), (("2012-05-02", "2012-05-01"), "range")])
+@pytest.mark.parametrize(
+    ("span", "message"),
+    [
+        (("March",), "not a date"),
+        (("2012-05-02", "2012-05-01"), "runs backwards"),
+        (("2020-01-01",), "run from 2012-01-03 to 2012-11-30"),
+    ],
+)
 def test_a_wrong_range_is_refused(quick, span, message):
     with pytest.raises(EventcastError, match=message):
         quick.run(*span)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"format": "xlsx"}, "no format 'xlsx'"),
+        ({"tables": ["forecasts", "trade"]}, "no table 'trade'"),
+        ({"out": __file__}, "is a file"),
+    ],
+)
+def test_a_wrong_export_writes_nothing(finished, tmp_path, arguments, message):
+    with pytest.raises(EventcastError, match=message):
+        eventcast.export(**{"out": tmp_path} | arguments, study=finished.folder)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_ui_refuses_a_port_that_is_taken(quick):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(EventcastError, match="in use"):
+        serve(Study.open(quick.folder), taken.getsockname()[1])
 
 
 def test_the_command_line_shows_no_traceback(tmp_path):
@@ -71,7 +108,7 @@ def test_a_broken_model_of_ones_own_is_named_in_one_line(quick, code, message):
 
 def test_a_study_without_text_to_learn_from_is_refused(quick):
     quick.edit("headlines.csv", lambda rows: rows.tail(50))
-    with pytest.raises(EventcastError, match="no text between start"):
+    with pytest.raises(EventcastError, match="no headlines or tweets between start"):
         quick.set(tweets=None).run()
 
 

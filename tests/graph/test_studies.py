@@ -9,7 +9,7 @@ import pytest
 import eventcast
 from eventcast.assets import demo
 from eventcast.assets.study import Study
-from eventcast.assets.training.explanation import Window
+from eventcast.assets.training.explanation import Forecast, Group, Month
 from eventcast.models.registry import MODELS
 from tests.studies import END, START, TinyStudy
 
@@ -86,16 +86,21 @@ def test_london_has_its_own_holidays_and_clock(quick):
 
 @pytest.mark.parametrize("model", ["eb_cnn", "ch_rnn", "eventcast"])
 def test_removing_the_top_text_moves_a_forecast_more_than_removing_a_random_one(finished, model):
-    window, rng = Window(Study.open(finished.folder), model, END), np.random.default_rng(0)
+    forecast, rng = Forecast(Month(Study.open(finished.folder), model, END), "KSTR"), np.random.default_rng(0)
     top = eventcast.explain(END, "KSTR", model, finished.folder).row(0, named=True)
-    stored = finished.sql(
-        f"SELECT p_up FROM forecasts WHERE session = '{END}' AND ticker = 'KSTR' AND model = '{model}'"
-    )
-    own = window.texts.filter(pl.col("ticker") == "KSTR")
-    without_top = window.p_up("KSTR", own.filter(text=top["text"], known_at=top["known_at"])["id"].to_list())
-    at_random = [abs(stored.item() - window.p_up("KSTR", [text])) for text in rng.choice(own["id"], 8, replace=False)]
-    assert stored.item() - without_top == pytest.approx(top["effect"], abs=1e-5)
+    texts = [Group(day, [text]) for day, ids in forecast.days() for text in ids]
+    at_random = [abs(forecast.effect(texts[index])) for index in rng.choice(len(texts), 8, replace=False)]
     assert abs(top["effect"]) > 2 * np.mean(at_random)
+
+
+@pytest.mark.parametrize(("model", "file"), [("eb_cnn", "headlines.csv"), ("ch_rnn", "tweets.csv")])
+def test_a_texts_effect_is_what_deleting_it_does_to_the_forecast(copied, model, file):
+    query = f"SELECT p_up FROM forecasts WHERE session = '{END}' AND ticker = 'KSTR' AND model = '{model}'"
+    before, top = copied.sql(query).item(), eventcast.explain(END, "KSTR", model, copied.folder).row(0, named=True)
+    is_top = (pl.first() == top["known_at"]) & (pl.last() == top["text"])
+    copied.edit(file, lambda rows: rows.remove(is_top))
+    copied.run()
+    assert before - copied.sql(query).item() == pytest.approx(top["effect"], abs=1e-5)
 
 
 def test_the_forecast_stays_out_of_a_target_whose_open_cannot_be_traded(quick):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-import numpy as np
 import polars as pl
 
 from eventcast.assets.asset import BY_SESSION, Asset, Built, Check, Piece, Reach, fingerprint, of_sessions
@@ -13,9 +12,10 @@ from eventcast.assets.features.pooling import daily_tensors, text_vectors
 from eventcast.assets.plan import Plan
 from eventcast.assets.progress import bar
 from eventcast.assets.workers import Workers
+from eventcast.models.model import Weights
 from eventcast.models.panel import Input
 
-EVENTS_A_TASK = 25_000
+EVENTS_A_TASK = {"ntn": 200_000, "semantic": 2_000}  # seconds of work, since each task carries the weights
 
 
 def finite_vectors(table: str) -> Check:
@@ -39,14 +39,20 @@ class EventEmbeddings(Asset):
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         encoder, weights = plan.settings.encoder, load(plan.study, "event_encoder")
+        chunks = list(plan.chunks(pieces, "headlines"))
+
+        def tasks(chunk: list[Piece]) -> list[tuple]:
+            events = plan.study.warehouse.read(f"FROM events WHERE {of_sessions(chunk)} ORDER BY session, id")
+            return [(encoder, weights, part) for part in list(events.iter_slices(EVENTS_A_TASK[encoder])) or [events]]
+
         with bar("Embedding events", len(pieces)) as advance:
-            for chunk in plan.chunks(pieces, "headlines"):
-                events = plan.study.warehouse.read(f"FROM events WHERE {of_sessions(chunk)} ORDER BY session, id")
-                tasks = ((encoder, weights, part) for part in events.iter_slices(EVENTS_A_TASK))
-                if vectors := list(workers.map(embed, tasks)):
-                    rows = events.select("session", event_id="id", vector=pl.Series(np.vstack(vectors)))
-                yield Built(chunk, {"event_embeddings": rows} if vectors else {})
+            for chunk, results in zip(chunks, workers.map_groups(embeddings_of, map(tasks, chunks)), strict=True):
+                yield Built(chunk, {"event_embeddings": pl.concat(rows for _, rows in results)})
                 advance(len(chunk))
+
+
+def embeddings_of(encoder: str, weights: Weights, events: pl.DataFrame) -> pl.DataFrame:
+    return events.select("session", event_id="id", vector=pl.Series(embed(encoder, weights, events)))
 
 
 class DailyTensors(Asset):
@@ -59,13 +65,8 @@ class DailyTensors(Asset):
         with bar("Pooling days", len(pieces)) as advance:
             for chunk in plan.chunks(pieces, str(self.text)):
                 cells = pl.DataFrame({"session": [piece.session for piece in chunk]}).join(targets, how="cross")
-                pooled = [
-                    daily_tensors(kind, *text_vectors(plan.study, kind, of_sessions(chunk)), cells).with_columns(
-                        pl.col("vector").arr.to_list()
-                    )
-                    for kind in self.kinds
-                ]
-                yield Built(chunk, {"daily_tensors": pl.concat(pooled)})
+                tensors = (daily_tensors(text_vectors(plan.study, kind, chunk), cells) for kind in self.kinds)
+                yield Built(chunk, {"daily_tensors": pl.concat(tensors)})
                 advance(len(chunk))
 
 

@@ -77,7 +77,7 @@ class EventEncoder(Fitted):
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         settings = plan.settings
         query = "SELECT actor, action, object FROM events WHERE {} ORDER BY session, id"
-        _refuse_nothing(plan, "events")
+        plan.require_past("events")
         words = WordVectors.restore(load(plan.study, "word_vectors"))
         with bar("Fitting the event encoder", settings.ntn.passes) as advance:
             weights = fit_encoder(settings, lambda: _training_rows(plan, "headlines", query), words, advance)
@@ -106,7 +106,7 @@ def _vector_file(plan: Plan) -> Path | None:
 
 
 def _trained(plan: Plan, table: str, words: pl.Expr, dimensions: int, seed: int) -> WordVectors:
-    _refuse_nothing(plan, table)
+    plan.require_past(table)
     query = f"SELECT DISTINCT session, id, text FROM {table} WHERE {{}} ORDER BY ALL"
     with bar("Training word vectors", None):
         return train_word_vectors(
@@ -119,12 +119,3 @@ def _trained(plan: Plan, table: str, words: pl.Expr, dimensions: int, seed: int)
 def _training_rows(plan: Plan, kind: str, query: str) -> Iterator[pl.DataFrame]:
     pieces = [Piece(day) for day in plan.sessions if day < plan.study.first_test_session]
     return (plan.study.warehouse.read(query.format(of_sessions(chunk))) for chunk in plan.chunks(pieces, kind))
-
-
-def _refuse_nothing(plan: Plan, table: str) -> None:
-    start, test_from = plan.settings.start, plan.settings.test_from
-    if plan.study.warehouse.read(f"FROM {table} WHERE session < $day LIMIT 1", day=test_from).is_empty():
-        raise EventcastError(
-            f"There are no {table} between start ({start}) and test_from ({test_from}) to learn from. "
-            "Check those dates against your files."
-        )

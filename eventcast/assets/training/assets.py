@@ -14,7 +14,7 @@ from eventcast.assets.training.explanation import explain
 from eventcast.assets.training.forecasting import forecast
 from eventcast.assets.training.panels import load_examples, load_panel, rows_frame
 from eventcast.assets.training.recipe import Recipe, fit_settings
-from eventcast.assets.training.walk_forward import CONTROL, History, folds, refuse_no_text, split, text_assets
+from eventcast.assets.training.walk_forward import CONTROL, History, folds, split, text_assets
 from eventcast.assets.workers import Workers
 from eventcast.models.panel import Examples
 
@@ -51,7 +51,8 @@ class Checkpoints(Fitted):
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         study, pieces = plan.study, sorted(pieces, key=lambda piece: piece.model)
-        refuse_no_text(plan)
+        if any(map(study.inputs, study.settings.models)):
+            plan.require_past("headlines", "tweets")
         examples = load_examples(study, plan.sessions)
         splits = {piece: split(study, examples, plan.sessions.index(piece.session)) for piece in pieces}
         fits = workers.map(Recipe.fit, self._tasks(plan, splits))

@@ -33,15 +33,6 @@ def text_assets(study: Study, model: str) -> list[str]:
     return sorted({name for kind in present for name in (ASSET_OF_INPUT[kind], f"raw_{kinds[kind]}")})
 
 
-def refuse_no_text(plan: Plan) -> None:
-    settings, reads_text = plan.settings, any(map(plan.study.inputs, plan.settings.models))
-    if reads_text and not any(settings.start <= day < settings.test_from for _, day in plan.text_days):
-        raise EventcastError(
-            f"There is no text between start ({settings.start}) and test_from ({settings.test_from}) to learn from. "
-            "Check those dates against your files."
-        )
-
-
 def folds(plan: Plan) -> list[list[date]]:
     """The test sessions, in runs that share a fit. Counted from `test_from`, so that new days move no boundary."""
     tested = [session for session in plan.sessions if session >= plan.settings.test_from]
