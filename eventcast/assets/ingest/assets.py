@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import chain
 
 import polars as pl
 
@@ -27,6 +28,9 @@ from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
 from eventcast.errors import EventcastError
 
+# Bare text is small, and each write makes DuckDB compress a table's last 122,880 rows again.
+CHUNKS_A_WRITE = 5
+
 
 def known_in_its_session(table: str) -> Check:
     return Check.of(
@@ -51,6 +55,11 @@ class RawText(Asset):
     def rules(self, study: Study) -> object:
         """The settings that decide which texts count."""
 
+    def chunks(self, plan: Plan, pieces: list[Piece]) -> Iterator[list[Piece]]:
+        chunks = list(plan.chunks(pieces, str(self.text)))
+        for first in range(0, len(chunks), CHUNKS_A_WRITE):
+            yield list(chain(*chunks[first : first + CHUNKS_A_WRITE]))
+
 
 class RawHeadlines(RawText):
     """One row per distinct headline of a session, at its first time, and the targets that see it."""
@@ -64,7 +73,7 @@ class RawHeadlines(RawText):
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         names = company_names(plan.study)
-        for chunk in plan.chunks(pieces, "headlines"):
+        for chunk in self.chunks(plan, pieces):
             copies = plan.study.warehouse.read(f"""
                 SELECT (md5_number_lower(session || text) >> 1)::BIGINT AS id, session, text, known_at, source, timed,
                     tickers
@@ -75,9 +84,8 @@ class RawHeadlines(RawText):
                 .group_by("id", maintain_order=True)
                 .agg(pl.exclude("tickers").first(), pl.col("tickers").explode().drop_nulls())
             )
-            mentions = with_targets(headlines, names, plan.settings.market).select(
-                "session", "ticker", headline_id="id"
-            )
+            seen = with_targets(headlines.select("id", "session", "text", "tickers"), names, plan.settings.market)
+            mentions = seen.select("session", "ticker", headline_id="id")
             yield Built(chunk, {"headlines": headlines.drop("tickers"), "mentions": mentions})
 
 
@@ -96,7 +104,7 @@ class RawTweets(RawText):
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         names = company_names(plan.study)
-        for chunk in plan.chunks(pieces, "tweets"):
+        for chunk in self.chunks(plan, pieces):
             tweets = plan.study.warehouse.read(f"""
                 SELECT coalesce(id, md5(known_at || text)[:16]) AS id, session, text, known_at, timed, tickers
                 FROM source_texts WHERE kind = 'tweets' AND {of_sessions(chunk)} ORDER BY known_at, id, text

@@ -3,12 +3,13 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 
 from eventcast.assets.asset import fingerprint
 from eventcast.assets.ingest.files.options import Kind, ReadOptions
-from eventcast.assets.ingest.files.reader import find, read
+from eventcast.assets.ingest.files.reader import Batch, find, read
 from eventcast.assets.ingest.live.folders import folder_of
 from eventcast.assets.ingest.settings import Source
 from eventcast.assets.progress import bar
@@ -16,7 +17,7 @@ from eventcast.assets.study import Study
 from eventcast.assets.warehouse import Connection, insert
 from eventcast.errors import EventcastError
 
-KINDS: tuple[Kind, ...] = ("headlines", "tweets", "prices")
+KINDS: tuple[Kind, ...] = get_args(Kind)
 FEW_REJECTS = 10  # so few never fail a run, unless they are all that a file has
 
 DAY_DIGESTS = """
@@ -119,24 +120,26 @@ def _import(connection: Connection, study: Study, unit: Unit) -> None:
     calendar, used, rejected = study.calendar, 0, 0
     origin = {"source": pl.lit(unit.name), "kind": pl.lit(unit.kind)}
     for batch in read(unit.path, unit.kind, unit.options, calendar.zone).batches:
-        rows, rejects = batch.rows, batch.rejects
         if unit.kind == "prices":
-            days = calendar.days["session"]
-            closed = pl.col("session").is_between(days[0], days[-1]) & ~pl.col("session").is_in(days.implode())
-            reason = pl.format("{} is not a trading day on {}", "session", pl.lit(study.settings.exchange))
-            rejects = pl.concat(
-                [rejects, rows.filter(closed).select("file", "line", reason=reason)], how="vertical_relaxed"
-            )
-            rows = rows.filter(~closed).with_columns(pl.col("ticker").str.to_uppercase(), source=origin["source"])
-            insert(connection, "source_prices", rows)
+            batch = _on_trading_days(batch, study)
+            insert(connection, "source_prices", batch.rows.with_columns(source=origin["source"]))
         else:
-            session = calendar.session_of(pl.col("known_at"))
-            insert(connection, "source_texts", rows.drop("file", "line").with_columns(session=session, **origin))
-        insert(connection, "rejected_rows", rejects.with_columns(**origin))
-        used, rejected = used + rows.height, rejected + rejects.height
+            texts = batch.rows.drop("file", "line").with_columns(session=calendar.session_of(pl.col("known_at")))
+            insert(connection, "source_texts", texts.with_columns(**origin))
+        if batch.rejects.height:
+            insert(connection, "rejected_rows", batch.rejects.with_columns(**origin))
+        used, rejected = used + batch.rows.height, rejected + batch.rejects.height
     key = {"source": unit.name, "kind": unit.kind}
     connection.execute(DAY_DIGESTS, key)
     connection.execute(SOURCE, key | {"signature": unit.signature, "rows": used, "rejected": rejected})
+
+
+def _on_trading_days(prices: Batch, study: Study) -> Batch:
+    days = study.calendar.days["session"]
+    closed = pl.col("session").is_between(days[0], days[-1]) & ~pl.col("session").is_in(days.implode())
+    reason = pl.format("{} is not a trading day on {}", "session", pl.lit(study.settings.exchange))
+    rejects = prices.rows.filter(closed).select("file", "line", reason=reason)
+    return Batch(prices.rows.filter(~closed), pl.concat([prices.rejects, rejects], how="vertical_relaxed"))
 
 
 def _refuse_many_rejects(study: Study) -> None:
@@ -149,7 +152,8 @@ def _refuse_many_rejects(study: Study) -> None:
         share=study.settings.most_rejected,
         few=FEW_REJECTS,
     )
-    for source, rejected, total, line, reason in worst.head(1).rows():
+    if worst.height:
+        source, rejected, total, line, reason = worst.row(0)
         raise EventcastError(
             f"{source}: {rejected:,} of {total:,} rows cannot be used (line {line}: {reason}). "
             "The `rejected_rows` table lists them. Mend the file, or raise `most_rejected`."

@@ -13,6 +13,7 @@ NOT_COMPANIES = (
     r"|(student|work|travel|tourist|entry|h-1b) visa|big apple|apache helicopters?|amazon (rainforest|river|jungle)"
     r"|(price|inflation|growth|takeover) target|(trade|budget|wage|pay|output) gap)(?-u:\b)"
 )
+BRACKETED_TICKER = r"\(([A-Z]+)(\.[A-Z]+)?\)"  # (AAPL) and (AAPL.O) are read as $AAPL
 
 
 def company_names(study: Study) -> dict[str, list[str]]:
@@ -27,7 +28,7 @@ def company_names(study: Study) -> dict[str, list[str]]:
         if not {"ticker", "names"} <= set(table.columns):
             raise EventcastError(f"{path} needs the columns `ticker` and `names`, and has {table.columns}.")
         for ticker, listed in table.select("ticker", "names").drop_nulls().rows():
-            names.setdefault(ticker.strip().upper(), []).extend(filter(None, map(str.strip, listed.split("|"))))
+            names.setdefault(ticker.upper(), []).extend(filter(None, map(str.strip, listed.split("|"))))
     return {ticker: names.get(ticker, [ticker] * (len(ticker) > 2)) for ticker in settings.targets}
 
 
@@ -37,32 +38,33 @@ def with_targets(texts: pl.DataFrame, names: dict[str, list[str]], market: str |
     A text's own `tickers` decide if it has any. Otherwise a company's name must stand in it as whole words, spelt
     as given or in capitals, or its ticker as `$AAPL` or `(AAPL)`. The market sees everything.
     """
-    spellings = pl.DataFrame(
-        [
-            (spelling, ticker)
-            for ticker, own in names.items()
-            for name in (*own, f"${ticker}")
-            for spelling in ((name,) if name == ticker else (name, name.upper(), name.title()))
-        ],
-        ["found", "ticker"],
-        orient="row",
-    ).with_columns(found=_spaced(pl.col("found")))
-    plain = pl.col("text").str.replace_all(NOT_COMPANIES, " ").str.replace_all(r"\(([A-Z]+)(\.[A-Z]+)?\)", "$$${1}")
-    numbered = texts.with_row_index()
+    numbered = texts.lazy().with_row_index()
     tagged = pl.col("tickers").list.len() > 0
-    found = _spaced(plain).str.extract_many(spellings["found"].unique().to_list(), overlapping=True)
     links = [
         numbered.filter(tagged).select("index", ticker="tickers").explode("ticker"),
-        numbered.filter(~tagged)
-        .select("index", found=found)
-        .explode("found")
-        .join(spellings, on="found")
-        .select("index", "ticker"),
+        _named(numbered.filter(~tagged), names),
     ]
     if market:
         links.append(numbered.select("index", ticker=pl.lit(market)))
-    seen = pl.concat(links).filter(pl.col("ticker").is_in(list(names))).unique().sort("index", "ticker")
-    return texts.drop("tickers")[seen["index"]].with_columns(seen["ticker"])
+    target = pl.col("ticker").cast(pl.Enum(sorted(names)), strict=False)  # null for others, and quick to sort
+    seen = pl.concat(links).with_columns(target).drop_nulls().unique().sort("index", "ticker").collect()
+    return texts.drop("tickers")[seen["index"]].with_columns(seen["ticker"].cast(pl.String))
+
+
+def _named(texts: pl.LazyFrame, names: dict[str, list[str]]) -> pl.LazyFrame:
+    """A text's `index` and a `ticker` for each name in it. One pass finds them all, however many there are."""
+    pairs = [
+        (spelling, ticker)
+        for ticker, own in names.items()
+        for name in (*own, f"${ticker}")
+        for spelling in ((name,) if name == ticker else (name, name.upper(), name.title()))
+    ]
+    spellings = pl.DataFrame(pairs, ["found", "ticker"], orient="row").with_columns(found=_spaced(pl.col("found")))
+    plain = pl.col("text").str.replace_all(NOT_COMPANIES, " ").str.replace_all(BRACKETED_TICKER, "$$${1}")
+    found = _spaced(plain).str.extract_many(spellings["found"].unique().to_list(), overlapping=True)
+    return (
+        texts.select("index", found=found).explode("found").join(spellings.lazy(), on="found").select("index", "ticker")
+    )
 
 
 def _spaced(text: pl.Expr) -> pl.Expr:

@@ -69,7 +69,11 @@ def _whole_records(blocks: Iterable[str], separator: str) -> Iterator[tuple[str,
 
 
 def _escaped(text: str, separator: str, unfinished: bool = False) -> str:
-    """`text` with quotes only around whole cells, and doubled inside them."""
+    """`text` with quotes only around whole cells, and doubled inside them.
+
+    One match skips a `sound` stretch, then takes the cell that ends it: an `irregular` one, or in an `unfinished`
+    text, one whose closing quote may be in the next block.
+    """
     inside = f"[^{separator}\n]"
     to_next_quoted_cell = f'(?>[^"]*(?<!{inside}))'
     sound = f"(?>{to_next_quoted_cell}{QUOTED}(?!{inside}))*+{to_next_quoted_cell}"

@@ -49,8 +49,9 @@ def find_layout(head: list[Cells], unit: Path, kind: Kind | None, options: ReadO
     by_name = {role: name for role, name in options.columns.items() if isinstance(name, str)}
     positions = [place for place in options.columns.values() if isinstance(place, int)]
     header, start = _header(head, partial(recognise, unit=unit, kind=kind, given=by_name))
-    if positions and not header:  # a first row with no digit, and so no date, is a header in unusual words
-        header, start = ([], 0) if any(map(str.isdigit, "".join(head[0]))) and not by_name else (head[0], 1)
+    may_start_with_a_date = any(map(str.isdigit, "".join(head[0])))
+    if positions and not header and (by_name or not may_start_with_a_date):
+        header, start = head[0], 1  # in unusual words
     rows = head[start:]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else len(header)
     if header and not positions:

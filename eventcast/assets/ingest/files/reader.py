@@ -65,15 +65,15 @@ def _batches(unit: Path, table: Table, layout: Layout, options: ReadOptions, zon
         parts: list[Path] = []
         with naming_damage(unit):
             for frame in table.frames(layout.body, positions):
-                parts.append(Path(folder, f"{len(parts)}.arrow"))
-                by_role(frame, layout, ticker, options).write_ipc(parts[-1], compression="lz4")
-        whole = pl.scan_ipc(parts)
+                parts.append(Path(folder, f"{len(parts)}.parquet"))
+                by_role(frame, layout, ticker, options).write_parquet(parts[-1], compression="uncompressed")
+        whole = pl.scan_parquet(parts, glob=False)
         if layout.kind == "prices":
             convert, columns = prices.converter(whole, options, zone), prices.COLUMNS
         else:
             convert, columns = texts.converter(whole, layout.kind, options, zone), texts.COLUMNS
         for part in parts:
-            rows = convert(pl.read_ipc(part).lazy()).select(*columns, "reason").collect()
+            rows = convert(pl.read_parquet(part, glob=False).lazy()).select(*columns, "reason").collect()
             yield Batch(
                 rows.filter(pl.col("reason").is_null()).drop("reason"),
                 rows.select(*PLACE).drop_nulls("reason"),

@@ -96,18 +96,22 @@ def _split_text(text: pl.Series, timezone: str | None) -> pl.DataFrame:
 @lru_cache(100_000)
 def _around_clock(text: str, timezone: str | None) -> tuple[str | date | int | None, ...] | None:
     """The half of the day, the day in each of ORDERS, the offset and the place. None for an unknown zone."""
-    known = "|".join(sorted([*HOURS_FROM_UTC, *_places(timezone)], key=len, reverse=True))
-    pattern = (
-        rf"(?P<before>[^:]*?)[T :_]?{_HOLE} ?(?:(?P<half>[AP])\.? ?M\b\.?)?"
-        rf" ?[(\[]?(?P<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{known})?\b[)\]]?(?P<after>.*)"
-    )
-    found = re.fullmatch(pattern, text)
+    found = _stamp_pattern(timezone).fullmatch(text)
     if not found:
         return None, *_readings(text), None, None
     zone = _zone(found["zone"], timezone) if found["zone"] else (None, None)
     if found["zone"] and zone == (None, None):
         return None
     return found["half"], *_readings(f"{found['before']} {found['after']}"), *zone
+
+
+@cache
+def _stamp_pattern(timezone: str | None) -> re.Pattern[str]:
+    labels = "|".join(sorted([*HOURS_FROM_UTC, *_places(timezone)], key=len, reverse=True))
+    return re.compile(
+        rf"(?P<before>[^:]*?)[T :_]?{_HOLE} ?(?:(?P<half>[AP])\.? ?M\b\.?)?"
+        rf" ?[(\[]?(?P<zone>{_OFFSET}|[A-Z]+/[A-Z_/]+|{labels})?\b[)\]]?(?P<after>.*)"
+    )
 
 
 def _readings(text: str) -> Readings:
