@@ -21,6 +21,11 @@ class Peek(Model):
     def predict(self, weights, panel, rows):
         tomorrow = np.minimum(rows.day + 1, panel.days - 1)
         return 1.0 * (panel.past_returns[tomorrow, rows.stock, 1] > 0)
+
+class Count(Peek):
+    def predict(self, weights, panel, rows):
+        day = panel.texts["headlines"].unique("id")["day"]
+        return np.bincount(day, minlength=panel.days + 1)[rows.day + 1] / 1000
 """
 
 
@@ -76,6 +81,18 @@ def test_early_stamps_fail_the_audit_and_void_the_edge(tmp_path, shift, cause):
     assert cause in " ".join(study.run().caveats)
 
 
+def test_the_nights_news_is_no_leak_in_an_index_whose_open_hides_the_night(tmp_path):
+    # The wire tells each day's move an hour before the cutoff, which it could if the whole move came overnight.
+    study = wire(tmp_path, -4)
+    study.edit("headlines.csv", lambda rows: rows.filter(pl.col("headline").str.contains("moves")))
+    growth = pl.col("close") / pl.col("open")
+    close = growth.cum_prod().over("ticker")
+    study.edit("prices.csv", lambda rows: rows.select("date", "ticker", open=close / growth, close=close))
+    audit = eventcast.audit(study.folder)
+    assert audit.passed
+    assert audit.slide.filter(hours=0).select("open_to_close", pl.col("close_to_close") > 0.9).row(0) == (None, True)
+
+
 def test_late_stamps_are_reported_with_their_range(tmp_path):
     audit = eventcast.audit(wire(tmp_path, 24, since=date(2012, 6, 1)).folder)
     assert audit.passed
@@ -84,10 +101,12 @@ def test_late_stamps_are_reported_with_their_range(tmp_path):
 
 def test_a_model_that_reads_tomorrow_is_caught_and_the_command_fails(quick):
     (quick.folder / "peek.py").write_text(PEEKING)
-    quick.set(models=["word_list", "peek"], custom_models={"peek": {"path": "peek.py:Peek"}})
+    own = {"peek": {"path": "peek.py:Peek"}, "count": {"path": "peek.py:Count", "inputs": ["headlines"]}}
+    quick.set(models=["word_list", *own], custom_models=own, market="NRVN")
     done = cli("audit", "--study", quick.folder)
     assert done.returncode == 1
     assert "4 earlier forecasts of peek changed" in done.stdout
+    assert "forecasts of count changed" in done.stdout
     assert "word_list" not in done.stdout
 
 

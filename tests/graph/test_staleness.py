@@ -69,8 +69,10 @@ def test_a_model_setting_parses_nothing_again_and_counts_as_a_trial(copied):
     assert len(list(copied.folder.glob("checkpoints/checkpoints/*"))) == 4
 
 
-def test_a_trading_setting_only_trades_again(copied):
-    assert copied.set(trading={"threshold": 0.6}).run().updated == ["trades", "report"]
+def test_a_cost_only_trades_again_and_a_threshold_is_another_trial(copied):
+    assert copied.set(trading={"spread_bps": 9}).run().updated == ["trades", "report"]
+    assert copied.set(trading={"threshold": 0.6}).run().updated == ["trades", "verdicts", "report"]
+    assert copied.sql("SELECT DISTINCT trials FROM verdicts").item() == 2 * 3
 
 
 def test_vectors_of_an_old_encoder_never_stand_beside_new_ones(copied):

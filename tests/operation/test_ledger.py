@@ -88,6 +88,16 @@ def test_a_target_without_yesterdays_price_stays_out_alone(study):
     assert "KSTR has no price for 2012-11-06" in warnings
 
 
+def test_the_ledger_stays_out_of_a_target_whose_open_cannot_be_traded(study):
+    opened = pl.when(ticker="KSTR").then(pl.col("close").shift().over("ticker")).otherwise("open")
+    study.edit("prices.csv", lambda rows: rows.drop("high", "low").with_columns(open=opened))
+    with at("09:01"):
+        study.run()
+        actions, _ = advice(study)
+    assert study.sql("SELECT ticker FROM ledger WHERE action = 'stay out'").rows() == [("KSTR",)]
+    assert actions == dict(study.sql("SELECT ticker, action FROM ledger").rows())
+
+
 def test_a_silent_inbox_means_stay_out(study):
     study.edit("headlines.csv", lambda rows: rows.filter(pl.col("published").dt.date() < date(2012, 11, 5)))
     with at("09:01"):

@@ -5,7 +5,9 @@ from datetime import date
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.scoring.verdict import judge, scored
+from eventcast.assets.reports.scoring.moves import scored
+from eventcast.assets.reports.scoring.opens import tradable_prices
+from eventcast.assets.reports.scoring.verdict import judge
 from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse, insert
@@ -82,7 +84,8 @@ def study(folder, rows, tables=None, **settings):
         for name, frame in [*filled.items(), *(tables or {}).items()]:
             insert(connection, name, frame)
     verdicts = judge(scored(warehouse), 1, 0)
+    trades = simulate(filled["forecasts"], tradable_prices(warehouse), settings.trading)
     with warehouse.transaction() as connection:
         insert(connection, "verdicts", verdicts)
-        insert(connection, "trades", simulate(filled["forecasts"], filled["prices"], settings.trading))
+        insert(connection, "trades", trades)
     return warehouse, settings

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import UTC, datetime
 from html import unescape
 
@@ -67,6 +68,14 @@ def html(tmp_path_factory):
 )
 def test_the_report_says(html, phrase):
     assert phrase in words(html)
+
+
+def test_no_profit_is_plotted_for_the_dev_days_which_a_fit_has_seen(html):
+    plots = [
+        json.loads(plot) for plot in re.findall(r'application/json">(.*?)</script>', html[: html.index("</main>")])
+    ]
+    sweeps = [plot["data"] for plot in plots if "probability to trade" in plot["layout"]["xaxis"]["title"]["text"]]
+    assert [[line["name"] for line in lines] for lines in sweeps] == [["test days"]] * 2
 
 
 def test_the_report_holds_no_secret(html):

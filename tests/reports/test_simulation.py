@@ -1,13 +1,12 @@
 import itertools
 from datetime import date
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 
-from eventcast.assets.reports.scoring.opens import stale_opens
 from eventcast.assets.reports.trading.simulation import (
+    best_threshold,
     offers,
     random_traders,
     share_as_good,
@@ -17,7 +16,7 @@ from eventcast.assets.reports.trading.simulation import (
     take,
 )
 from eventcast.assets.settings import Trading
-from tests.reports.market import forecast, market, with_stale_opens
+from tests.reports.market import forecast, market
 
 FREE = {"commission_bps": 0, "spread_bps": 0, "borrow_bps": 0}
 
@@ -76,29 +75,6 @@ def test_a_side_is_taken_when_it_reaches_the_threshold(p_up, threshold, expected
     assert pl.select(side(pl.lit(p_up), threshold)).item() == expected
 
 
-def test_an_index_whose_open_repeats_its_previous_close_is_not_traded():
-    prices = with_stale_opens(market(100, ["INDEX", "FUND"]), "INDEX")
-    assert stale_opens(prices) == ["INDEX"]
-    assert set(simulate(forecast(prices), prices, Trading())["ticker"]) == {"FUND"}
-
-
-def test_an_open_that_holds_a_sliver_of_the_night_is_stale_too():
-    previous = pl.col("close").shift()
-    prices = market(200, ["^GSPC"]).with_columns(open=previous + 0.2 * (pl.col("open") - previous))
-    assert stale_opens(prices) == ["^GSPC"]
-
-
-def test_of_real_prices_only_the_index_has_stale_opens():
-    folder = Path(__file__).parents[3] / "shared/data/prices"
-    if not folder.exists():
-        pytest.skip("the real prices are not here")
-    prices = pl.concat(
-        pl.read_csv(file).select(session="Date", ticker=pl.lit(file.stem), open="Open", close="Close")
-        for file in folder.glob("*.csv")
-    )
-    assert stale_opens(prices) == ["^GSPC"]
-
-
 def test_random_traders_reach_every_mix_of_days_equally_often_and_never_split_a_day():
     # Powers of two make each total name its mix. Ten days cross a byte's edge.
     sessions = market(10, ["A", "B"])["session"]
@@ -120,10 +96,21 @@ def test_skill_beats_the_random_traders_and_guessing_does_not():
     assert p_value(0.5) > 0.05
 
 
-def test_the_threshold_is_chosen_on_dev_days_whatever_the_test_days_prefer():
-    def offered(profits):
-        return pl.DataFrame({"model": "m", "p_up": [0.56, 0.71], "long_profit": profits, "short_profit": 0.0})
+def offered(profits):
+    outcomes = {f"{side}_{part}": 0.0 for side in ("long", "short") for part in ("exit", "cost", "profit")}
+    return pl.DataFrame(outcomes | {"p_up": [0.56, 0.71], "long_profit": profits})
 
-    swept = sweep(dev_offers=offered([-50.0, 80.0]), test_offers=offered([900.0, -30.0]))
-    assert swept.filter("chosen")["threshold", "trades", "profit"].rows() == [(0.6, 1, -30)]
-    assert not sweep(offered([1.0, 1.0]).clear(), offered([1.0, 1.0]))["chosen"].any()
+
+def test_the_sweep_totals_the_trades_that_pass_each_threshold():
+    assert sweep(offered([900.0, -30.0])).rows()[2:7] == [
+        (0.55, 2, 870),
+        (0.6, 1, -30),
+        (0.65, 1, -30),
+        (0.7, 1, -30),
+        (0.75, 0, 0),
+    ]
+
+
+def test_the_best_threshold_is_the_lowest_of_the_most_profitable():
+    assert best_threshold(offered([-50.0, 80.0])) == 0.6
+    assert best_threshold(offered([1.0, 1.0]).clear()) is None

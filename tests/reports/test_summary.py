@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -44,6 +45,23 @@ def test_the_sentence_says_what_was_found(said, model, phrases):
 def test_an_edge_smaller_than_its_costs_did_not_survive_them(tmp_path):
     [line] = sentences(*study(tmp_path, forecast(market(600), skill=0.7), trading={"spread_bps": 100}))
     assert "A tradable edge that did not survive costs" in line
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "spread_bps", "headline"),
+    [
+        ((0.5, 0.5), 28, "that survived costs"),
+        ((0.5, 0.6), 28, "whose profit may be hindsight"),
+        ((0.5, 0.6), 4, "that survived costs"),
+    ],
+)
+def test_a_slim_profit_counts_only_under_the_first_trading_rule(tmp_path, thresholds, spread_bps, headline):
+    # Right 70% of the time on moves of 80 basis points, a trade makes about 32, give or take 4.
+    tried = [json.dumps({"trading": {"threshold": threshold}}) for threshold in thresholds]
+    trials = pl.DataFrame({"model": "model", "trial": ["a", "b"], "settings": tried})
+    trading = {"exits": "close", "commission_bps": 0, "spread_bps": spread_bps}
+    [line] = sentences(*study(tmp_path, forecast(market(600), skill=0.7), {"trials": trials}, trading=trading))
+    assert line.startswith(f"model: A tradable edge {headline}.")
 
 
 def test_an_index_open_cannot_turn_an_overnight_edge_into_a_tradable_one(tmp_path):

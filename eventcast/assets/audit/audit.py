@@ -20,6 +20,9 @@ from eventcast.assets.training.walk_forward import folds
 
 Finding = tuple[str, str, str]  # check; pass, warning or leak; detail
 
+PASSED = Banner("Audit", "No leak found", "These checks catch the usual leaks, and cannot rule all out.", "good")
+FAILED = Banner("Audit", "This study uses the future", "Do not trust its results until this passes.", "mixed")
+
 
 @dataclass(frozen=True)
 class Audit:
@@ -80,16 +83,7 @@ def _future(study: Study) -> Finding:
 
 
 def _page(result: Audit) -> str:
-    banner = (
-        Banner(
-            "Audit",
-            "No leak found",
-            "These checks catch the usual leaks. They cannot prove there is none.",
-            "good",
-        )
-        if result.passed
-        else Banner("Audit", "This study uses the future", "Do not trust its results until this passes.", "mixed")
-    )
+    banner = PASSED if result.passed else FAILED
     slide = result.slide
     plot = figure(
         "The word list's accuracy as the cutoff slides",

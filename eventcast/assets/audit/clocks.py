@@ -7,6 +7,7 @@ which in a real market means the same. A `late` stamp loses signal and leaks not
 import numpy as np
 import polars as pl
 
+from eventcast.assets.reports.scoring.opens import real_returns
 from eventcast.assets.study import Study
 from eventcast.models.word_list import tone
 
@@ -20,6 +21,12 @@ HOME_MARKET = {
     "Asia/Tokyo": r"nikkei|japan\w* (shares|stocks)",
 }
 MOVE_REPORT = r"(?i)\b(wall st\w*|stocks|shares|dow|s&p|nasdaq|ftse|dax|nikkei)\b"
+MONDAY, WEDNESDAY, FRIDAY, SATURDAY, SUNDAY = 1, 3, 5, 6, 7
+# The severity, the day that becomes busy, the day that becomes quiet, and what it means.
+SHIFTS = (
+    ("late", SATURDAY, MONDAY, "late: Saturdays are busy and Mondays quiet. That hides any signal."),
+    ("leak", SUNDAY, FRIDAY, "early: Sundays are busy and Fridays quiet. That leaks the future, so no edge counts."),
+)
 STANDARD_ERRORS = 4.5  # many spans are looked at, and a false alarm must be rare
 
 
@@ -39,17 +46,9 @@ def _shifted_days(study: Study) -> list[Fault]:
         months = hourly.group_by(month=local.dt.date().dt.truncate("1mo")).agg(
             **{f"day{day}": pl.col("n").filter(local.dt.weekday() == day).sum() for day in range(1, 8)}
         )
-        for severity, busy, quiet, message in (
-            ("late", 6, 1, "one day late: Saturdays are busy and Mondays quiet. That hides any signal."),
-            (
-                "leak",
-                7,
-                5,
-                "one day early: Sundays are busy and Fridays quiet. That leaks the future, so no edge counts.",
-            ),
-        ):
+        for severity, busy, quiet, message in SHIFTS:
             more, less = pl.col(f"day{busy}"), pl.col(f"day{quiet}")
-            odd = (more > 1.5 * less) & (less < 0.6 * pl.col("day3"))
+            odd = (more > 1.5 * less) & (less < 0.6 * pl.col(f"day{WEDNESDAY}"))
             spans = (
                 months.sort("month")
                 .with_columns(odd=odd, span=odd.rle_id())
@@ -63,7 +62,7 @@ def _shifted_days(study: Study) -> list[Fault]:
                 ranges = ", ".join(
                     f"{first:%Y-%m} to {last:%Y-%m}" for first, last in spans.select("first", "last").rows()
                 )
-                faults.append((severity, f"The {table} of {ranges} seem to be dated {message}"))
+                faults.append((severity, f"The {table} of {ranges} seem to be dated one day {message}"))
     return faults
 
 
@@ -94,22 +93,19 @@ def _described_moves(study: Study) -> list[Fault]:
     """Reports of rising and falling prices, dated before the open, should not match the move after it."""
     reports = study.warehouse.read(
         """
-        SELECT session, ticker, text, open_to_close FROM (
-            SELECT mentions.session, ticker, text FROM mentions
-            JOIN (FROM headlines WHERE regexp_matches(text, $pattern)) ON id = headline_id
-            UNION ALL SELECT session, ticker, text FROM tweets WHERE regexp_matches(text, $pattern)
-        ) JOIN returns USING (session, ticker) WHERE open_to_close != 0
+        SELECT mentions.session, ticker, text FROM mentions
+        JOIN (FROM headlines WHERE regexp_matches(text, $pattern)) ON id = headline_id
+        UNION ALL SELECT session, ticker, text FROM tweets WHERE regexp_matches(text, $pattern)
         """,
         pattern=MOVE_REPORT,
     )
     said, moved = pl.col("said"), pl.col("moved")
     days = (
         reports.group_by("session", "ticker")
-        .agg(
-            said=tone(pl.col("text")).cast(pl.Int32).sum().sign(),
-            moved=pl.col("open_to_close").first().sign(),
-        )
-        .filter(said != 0)
+        .agg(said=tone(pl.col("text")).cast(pl.Int32).sum().sign())
+        .join(real_returns(study.warehouse), on=["session", "ticker"])
+        .with_columns(moved=pl.col("open_to_close").sign())
+        .filter(said != 0, moved != 0)
         .with_columns(match=((said - said.mean()) * (moved - moved.mean())).over(pl.col("session").dt.year()))
         .group_by("session")
         .agg(pl.col("match").mean(), agree=(said == moved).mean())

@@ -12,9 +12,10 @@ from eventcast.assets.training.walk_forward import folds
 
 TOLERANCE = 1e-5  # float32 sums depend a little on what shares their batch
 
-# Each later text takes the wording and tickers of an earlier one. Later prices are mirrored and stretched,
-# so that every move changes in both direction and size.
+# Half of the later texts go, since their number and times tell of the future too. The rest take the wording and
+# tickers of earlier ones. Later prices are mirrored and stretched, so that every move changes in direction and size.
 SCRAMBLE = """
+DELETE FROM source_texts WHERE session > '{day}' AND hash(known_at, text) % 2 = 0;
 CREATE TEMP TABLE earlier AS
 SELECT kind, text, tickers, row_number() OVER (PARTITION BY kind) - 1 AS place
 FROM (FROM source_texts WHERE session <= '{day}') USING SAMPLE 10000 (reservoir, 0);

@@ -6,8 +6,9 @@ from datetime import date
 import polars as pl
 
 from eventcast.assets.reports.scoring.metrics import accuracy
+from eventcast.assets.reports.scoring.opens import real_returns
 from eventcast.assets.study import Study
-from eventcast.assets.training.panels import listed_rows, load_panel, returns_on
+from eventcast.assets.training.panels import listed_rows, load_panel, rows_frame
 from eventcast.models.panel import LABELS, Panel
 from eventcast.models.word_list import WordList
 
@@ -16,22 +17,23 @@ HOURS = (-12, -8, -4, -2, -1, 0, 1, 2, 3, 4, 6, 8, 12)
 
 def sliding_cutoff(study: Study, sessions: list[date]) -> pl.DataFrame:
     """The unfitted word list's accuracy on each move, with the cutoff some `hours` later."""
-    panel, moves = load_panel(study, sessions, ("headlines", "tweets")), returns_on(study, sessions)
+    panel = load_panel(study, sessions, ("headlines", "tweets"))
     days = study.calendar.days.filter(pl.col("session").is_between(sessions[0], sessions[-1]))
-    rows, model = (
-        listed_rows(panel, range(panel.days)),
-        WordList(study.settings.training, study.settings.seed),
+    minutes_to_open = (days["open"] - days["cutoff"]).dt.total_minutes().median()
+    model, rows = WordList(study.settings.training, study.settings.seed), listed_rows(panel, range(panel.days))
+    outcomes = rows_frame(rows, sessions, panel.tickers).join(
+        real_returns(study.warehouse), on=["session", "ticker"], how="left", maintain_order="left"
     )
-    outcomes = pl.DataFrame(moves[rows.day, rows.stock], list(LABELS), orient="row").fill_nan(None)
-    margin = (days["open"] - days["cutoff"]).dt.total_minutes().median()
-    return pl.concat(
-        outcomes.with_columns(p_up=model.predict({}, with_later_cutoff(panel, days["cutoff"], hours), rows)).select(
+
+    def accuracies(hours: int) -> pl.DataFrame:
+        p_up = model.predict({}, with_later_cutoff(panel, days["cutoff"], hours), rows)
+        return outcomes.with_columns(p_up=p_up).select(
             hours=pl.lit(hours),
-            leak=pl.lit(hours * 60) >= margin,
+            leak=pl.lit(hours * 60) >= minutes_to_open,
             **{label: accuracy(pl.col("p_up"), pl.col(label)) for label in LABELS},
         )
-        for hours in HOURS
-    )
+
+    return pl.concat(map(accuracies, HOURS))
 
 
 def with_later_cutoff(panel: Panel, cutoffs: pl.Series, hours: float) -> Panel:

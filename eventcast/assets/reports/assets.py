@@ -1,5 +1,6 @@
 """The assets that say what the forecasts are worth."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,11 @@ from eventcast.assets.calendar import now
 from eventcast.assets.plan import Plan
 from eventcast.assets.reports.caveats import caveats
 from eventcast.assets.reports.live.freshness import live_session, stale_targets
-from eventcast.assets.reports.live.morning import action
-from eventcast.assets.reports.scoring.trials import with_trials
-from eventcast.assets.reports.scoring.verdict import judge, scored
+from eventcast.assets.reports.live.morning import action, stay_out_of
+from eventcast.assets.reports.scoring.moves import scored
+from eventcast.assets.reports.scoring.opens import stale_opens, tradable_prices
+from eventcast.assets.reports.scoring.trials import trading_rule, with_trials
+from eventcast.assets.reports.scoring.verdict import judge
 from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.study import Study
 from eventcast.assets.workers import Workers
@@ -51,8 +54,9 @@ class Ledger(Asset):
         )
         # A target with stale inputs stays out of the ledger, so that a later try before the open can enter it.
         fresh = new.filter(~pl.col("ticker").is_in(list(stale_targets(study, study.calendar, session))))
+        advice = fresh.with_columns(action=action(study)).with_columns(action=stay_out_of(stale_opens(study.warehouse)))
         made_at = now()
-        entries = fresh.with_columns(action=action(study), made_at=made_at)
+        entries = advice.with_columns(made_at=made_at)
         yield Built(pieces, {"ledger": entries} if live_session(study.calendar, made_at) == session else {})
 
 
@@ -65,6 +69,7 @@ class Scoring(Asset):
         made = sorted(plan.stamps("forecasts").values())
         return plan.each_session("returns", made, self.settings(plan)) if made else {}
 
+    @abstractmethod
     def settings(self, plan: Plan) -> object:
         """What else it is made from."""
 
@@ -90,8 +95,9 @@ class Trades(Scoring):
         return plan.settings.trading
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
-        read = plan.study.warehouse.read
-        yield Built(pieces, {"trades": simulate(read("FROM forecasts"), read("FROM prices"), plan.settings.trading)})
+        warehouse = plan.study.warehouse
+        trades = simulate(warehouse.read("FROM forecasts"), tradable_prices(warehouse), plan.settings.trading)
+        yield Built(pieces, {"trades": trades})
 
 
 class Verdicts(Scoring):
@@ -108,6 +114,9 @@ class Verdicts(Scoring):
             blocking=False,
         ),
     )
+
+    def settings(self, plan: Plan) -> object:
+        return trading_rule(plan.settings)  # another rule is another trial
 
     def build(self, plan: Plan, pieces: list[Piece], workers: Workers) -> Iterator[Built]:
         study = plan.study

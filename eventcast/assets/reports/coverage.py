@@ -1,15 +1,8 @@
-"""How far text and tradable prices reach each target."""
+"""How far text reaches each target."""
 
 import polars as pl
 
-from eventcast.assets.reports.scoring.opens import stale_open_warning, stale_opens
-from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.warehouse import Warehouse
-
-
-def data_caveats(warehouse: Warehouse, targets: list[str]) -> list[str]:
-    prices = warehouse.read("FROM prices WHERE list_contains($targets, ticker)", targets=targets)
-    return [*map(stale_open_warning, stale_opens(prices)), *_without_text(coverage(warehouse, targets))]
 
 
 def coverage(warehouse: Warehouse, targets: list[str]) -> pl.DataFrame:
@@ -34,17 +27,3 @@ def coverage(warehouse: Warehouse, targets: list[str]) -> pl.DataFrame:
         """,
         targets=targets,
     ).fill_null(0)
-
-
-def _without_text(covered: pl.DataFrame) -> list[str]:
-    has_text = pl.col("headlines") + pl.col("tweets") > 0
-    unheard, heard = covered.filter(~has_text), covered.filter(has_text)
-    warnings = []
-    if unheard.height:
-        warnings.append(f"No text reaches {listed(unheard['ticker'].to_list())}: forecasts there use none.")
-    if silent := int(heard["silent_days"].sum()):
-        warnings.append(
-            f"For {silent:,} of {counted(int(heard['days'].sum()), 'forecast')} the day had no text about "
-            "the target. They were made from what there was, and are scored."
-        )
-    return warnings

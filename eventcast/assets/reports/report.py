@@ -2,16 +2,19 @@
 
 import polars as pl
 
-from eventcast.assets.reports.coverage import coverage, data_caveats
+from eventcast.assets.reports.caveats import data_caveats
 from eventcast.assets.reports.pages.page import render
-from eventcast.assets.reports.scoring.moves import MOVES
-from eventcast.assets.reports.scoring.verdict import scored
+from eventcast.assets.reports.scoring.moves import MOVES, scored
+from eventcast.assets.reports.scoring.opens import tradable_prices
 from eventcast.assets.reports.sections.accuracy import accuracy_section
 from eventcast.assets.reports.sections.data import data_section
-from eventcast.assets.reports.sections.live import explanations_section, ledger_section
-from eventcast.assets.reports.sections.record import record_section, trials_section
+from eventcast.assets.reports.sections.explanations import explanations_section
+from eventcast.assets.reports.sections.live import live_section
+from eventcast.assets.reports.sections.models import models_section
+from eventcast.assets.reports.sections.record import record_section
 from eventcast.assets.reports.sections.trading import trading_section
-from eventcast.assets.reports.sections.verdict import models_section, verdict_section
+from eventcast.assets.reports.sections.trials import trials_section
+from eventcast.assets.reports.sections.verdict import verdict_section
 from eventcast.assets.reports.summary import findings
 from eventcast.assets.reports.wording import counted, listed
 from eventcast.assets.settings import Settings
@@ -23,21 +26,19 @@ def render_report(warehouse: Warehouse, settings: Settings, notes: list[str]) ->
     found = findings(warehouse, settings)
     forecasts = scored(warehouse).filter(pl.any_horizontal(pl.col(*MOVES).is_not_null()))
     verdicts = warehouse.read("FROM verdicts WHERE n > 0 ORDER BY list_position($moves, label)", moves=list(MOVES))
-    prices = warehouse.read("FROM prices WHERE list_contains($targets, ticker)", targets=settings.targets)
-    covered = coverage(warehouse, settings.targets)
     caveats = [*notes, *data_caveats(warehouse, settings.targets)]
 
     sections = [verdict_section(found, verdicts, caveats)]
     if verdicts.height:
         sections += [
             models_section(found, verdicts),
-            trading_section(forecasts, warehouse.read("FROM dev_forecasts"), prices, settings),
+            trading_section(forecasts, warehouse.read("FROM dev_forecasts"), tradable_prices(warehouse), settings),
             accuracy_section(forecasts, settings),
         ]
     sections += [
-        ledger_section(warehouse, forecasts, settings.seed),
+        live_section(warehouse, forecasts, settings.seed),
         explanations_section(warehouse, settings),
-        data_section(warehouse, covered),
+        data_section(warehouse, settings.targets),
         trials_section(warehouse),
         record_section(settings),
     ]

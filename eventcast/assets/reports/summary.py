@@ -1,11 +1,14 @@
 """Each model's verdict in plain words."""
 
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from eventcast.assets.reports.scoring.moves import MOVES, TRADABLE
-from eventcast.assets.reports.wording import counted, listed, money, percent
+from eventcast.assets.reports.trading.hindsight import may_be_hindsight
+from eventcast.assets.reports.wording import Tone, counted, listed, money, percent
 from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
 
@@ -19,14 +22,25 @@ LEAK = (
     "The text seems to arrive before it was written, so its scores and profits may come from the future. "
     "Run `eventcast audit`, and mend the time stamps that it names."
 )
+HINDSIGHT = (
+    "This study has tried several thresholds or exits on its test days, and allowing for that, "
+    "the profit is not clearly above zero."
+)
+AUDIT = "Before you trust it, look for a leak with `eventcast audit`."
 Verdict = dict[str, Any]  # a row of `verdicts`
+
+
+class Traded(NamedTuple):
+    trades: int
+    net: float
+    gross: float
 
 
 class Finding(NamedTuple):
     model: str
     headline: str
     detail: str
-    tone: Literal["good", "mixed", "plain"]
+    tone: Tone
     net: float
 
 
@@ -35,49 +49,57 @@ def sentences(warehouse: Warehouse, settings: Settings) -> list[str]:
 
 
 def findings(warehouse: Warehouse, settings: Settings) -> list[Finding]:
-    verdicts = warehouse.read("FROM verdicts WHERE n > 0")
-    totals = warehouse.read(
-        "SELECT model, count(*), sum(profit), sum(profit + cost) FROM trades GROUP BY model"
-    ).rows_by_key("model", unique=True)
+    verdicts = warehouse.read("FROM verdicts")
+    totals = warehouse.read("SELECT model, count(*), sum(profit), sum(profit + cost) FROM trades GROUP BY model")
+    traded = {model: Traded(*figures) for model, *figures in totals.rows()}
     leaks = warehouse.read("FROM clock_faults WHERE severity = 'leak'").height > 0
-    judged, found = warehouse.read("SELECT model FROM verdicts")["model"], []
-    for model in settings.models:
-        moves = verdicts.filter(pl.col("model") == model).rows_by_key(
-            "label", named=True, unique=True, include_key=True
+    return [
+        _finding(
+            model,
+            verdicts.filter(model=model),
+            traded.get(model, Traded(0, 0.0, 0.0)),
+            leaks,
+            partial(may_be_hindsight, warehouse, model, settings.seed),
         )
-        trades, net, gross = totals.get(model, (0, 0.0, 0.0))
-        if model not in judged:
-            found.append(
-                Finding(model, "Not run yet", "It has no scored forecasts. Try `eventcast run`.", "plain", net)
-            )
-        elif leaks:
-            found.append(Finding(model, "No edge can be claimed", LEAK, "mixed", net))
-        else:
-            found.append(_finding(model, moves, trades, net, gross))
-    return found
+        for model in settings.models
+    ]
 
 
-def _finding(model: str, moves: dict[str, Verdict], trades: int, net: float, gross: float) -> Finding:
+def _finding(model: str, verdicts: pl.DataFrame, traded: Traded, leaks: bool, hindsight: Callable[[], bool]) -> Finding:
+    """`hindsight` can load the bootstrap, so it is asked only about a profit that would otherwise be claimed."""
+
+    def found(headline: str, detail: list[str], tone: Tone = "plain") -> Finding:
+        return Finding(model, headline, " ".join(detail), tone, traded.net)
+
+    if verdicts.is_empty():
+        return found("Not run yet", ["It has no scored forecasts. Try `eventcast run`."])
+    if leaks:
+        return found("No edge can be claimed", [LEAK], "mixed")
+    by_label = {row["label"]: row for row in verdicts.filter(pl.col("n") > 0).to_dicts()}
+    moves = [by_label[label] for label in MOVES if label in by_label]
     if not moves:
-        return Finding(model, "Too few days to tell", "No forecast has a known outcome yet.", "plain", net)
-    edges = [label for label in MOVES if label in moves and moves[label]["verdict"] == "edge"]
-    main = next(moves[label] for label in MOVES if label in moves)
-    detail = [_edges([moves[label] for label in edges])] if edges else []
-    if main["label"] not in edges:
+        return found("Too few days to tell", ["No forecast has a known outcome yet."])
+
+    main, edges = moves[0], [move for move in moves if move["verdict"] == "edge"]
+    tradable_edge = main["label"] == TRADABLE and main in edges
+    detail = [_edges(edges)] if edges else []
+    if main not in edges:
         detail.append(_no_edge(main))
-    if TRADABLE not in moves:
+    if main["label"] != TRADABLE:
         detail.append("No target has an open that could be traded.")
-    detail.append(_trading(trades, net, gross, TRADABLE in edges))
-    if TRADABLE in edges:
-        detail.append("Before you trust it, look for a leak with `eventcast audit`.")
-        if net > 0:
-            return Finding(model, "A tradable edge that survived costs", " ".join(detail), "good", net)
-        headline = "A tradable edge that did not survive costs" if trades else "A tradable edge, but no trades"
-    elif edges:
-        headline = "An edge, but not one that could be traded"
-    else:
-        headline = "Too few days to tell" if main["verdict"] == "too_few_days" else "No edge"
-    return Finding(model, headline, " ".join(detail), "mixed" if edges else "plain", net)
+    detail.append(_trading(traded, tradable_edge))
+
+    if not edges:
+        return found("Too few days to tell" if main["verdict"] == "too_few_days" else "No edge", detail)
+    if not tradable_edge:
+        return found("An edge, but not one that could be traded", detail, "mixed")
+    if not traded.trades:
+        return found("A tradable edge, but no trades", [*detail, AUDIT], "mixed")
+    if traded.net <= 0:
+        return found("A tradable edge that did not survive costs", [*detail, AUDIT], "mixed")
+    if hindsight():
+        return found("A tradable edge whose profit may be hindsight", [*detail, HINDSIGHT, AUDIT], "mixed")
+    return found("A tradable edge that survived costs", [*detail, AUDIT], "good")
 
 
 def _edges(edges: list[Verdict]) -> str:
@@ -110,7 +132,8 @@ def _score(row: Verdict) -> str:
     return f"{percent(row['accuracy'])} right against always-up's {percent(row['always_up'])}"
 
 
-def _trading(trades: int, net: float, gross: float, has_edge: bool) -> str:
+def _trading(traded: Traded, has_edge: bool) -> str:
+    trades, net, gross = traded
     if not trades:
         return "It made no trades."
     before, after = (f"{'made' if amount > 0 else 'lost'} {money(abs(amount))}" for amount in (gross, net))

@@ -1,6 +1,9 @@
 """How figures are written, in sentences and in tables."""
 
 from collections.abc import Callable, Sequence
+from typing import Literal
+
+Tone = Literal["good", "mixed", "plain"]
 
 
 def percent(share: float) -> str:

@@ -11,10 +11,18 @@ from eventcast.assets.features.pooling import matrix
 from eventcast.assets.reports.pages.figures import MONEY, dots, figure, line
 from eventcast.assets.reports.pages.page import Block, Notice, Section, Table
 from eventcast.assets.reports.pages.tables import table
-from eventcast.assets.reports.trading.simulation import offers, random_traders, share_as_good, sweep, take
+from eventcast.assets.reports.scoring.opens import tradable_prices
+from eventcast.assets.reports.trading.simulation import (
+    best_threshold,
+    offers,
+    random_traders,
+    share_as_good,
+    sweep,
+    take,
+)
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.reproduce.paper import DIFFERS, comparison, free_of_costs, named, paper_trades, scores
-from eventcast.assets.reproduce.protocol import Protocol, Split, split_of
+from eventcast.assets.reproduce.protocol import DEV, TEST, Protocol, Split, split_of
 from eventcast.assets.study import Study
 from eventcast.errors import EventcastError
 from eventcast.models.panel import Examples
@@ -32,7 +40,6 @@ INDEX_DEV = {
 INDEX_TEST = {"bow_svm": "56.38% / .07", "e_nn": "58.83% / .16", "eb_cnn": "64.21% / .40"}
 STOCKS_TEST = {"bow_svm": "58.74%", "e_nn": "61.47%", "eb_cnn": "65.48%"}
 PROFIT_TEST = {"bow_svm": 8_671, "e_nn": 10_375, "eb_cnn": 16_774}
-DEV, TEST = pl.col("span") == "dev", pl.col("span") == "test"
 
 
 def sections(study: Study, seeds: int) -> list[Section]:
@@ -113,7 +120,7 @@ def _by_news(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
 
 def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
     stocks = forecasts["ticker"].n_unique()
-    prices = protocol.study.warehouse.read("FROM prices")
+    prices = tradable_prices(protocol.study.warehouse)
     dev, test = (offers(forecasts.filter(span, seed=0), prices, free_of_costs("ding")) for span in (DEV, TEST))
     profits = paper_trades(protocol, forecasts.filter(TEST), "ding").group_by("model").agg(pl.col("profit").sum())
     rows = []
@@ -122,8 +129,7 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
         luck = share_as_good(float(first["profit"].sum()), random_traders(first, seed=0))
         rows.append((model, PROFIT_TEST.get(model), profit / stocks, luck))
     shown = pl.DataFrame(rows, ["Model", "Published", "Ours", "Random traders as good"], orient="row")
-    betas = sweep(dev, test).filter(model="eb_cnn")
-    chosen = betas.filter("chosen")["threshold"].to_list()
+    swept, chosen = sweep(test.filter(model="eb_cnn")), best_threshold(dev.filter(model="eb_cnn"))
     return [
         table(
             shown,
@@ -132,12 +138,9 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
             "Random traders are set against the first seed. A mostly long model beats them in a rising market.",
         ),
         figure(
-            "EB-CNN's profit by threshold",
-            [
-                line(span, betas["threshold"], betas[column] / stocks)
-                for span, column in (("test", "profit"), ("dev", "profit_dev"))
-            ],
-            f"The dev days choose {chosen[0] if chosen else 'none'}; the paper's best is 0.7.",
+            "EB-CNN's profit by threshold, test days",
+            [line("test days", swept["threshold"], swept["profit"] / stocks)],
+            f"The dev days choose {chosen or 'none'}; the paper's best is 0.7. The line's peak is hindsight.",
             x="Threshold",
             y_format=MONEY,
         ),

@@ -9,6 +9,7 @@ import polars as pl
 from eventcast.assets.reports.pages.page import Section, Table
 from eventcast.assets.reports.pages.tables import table
 from eventcast.assets.reports.scoring.metrics import accuracy, day_interval, hit, mcc
+from eventcast.assets.reports.scoring.opens import tradable_prices
 from eventcast.assets.reports.trading.simulation import simulate
 from eventcast.assets.reports.wording import percent
 from eventcast.assets.reproduce.protocol import Protocol
@@ -66,7 +67,7 @@ def free_of_costs(exits: str) -> Trading:
 
 def paper_trades(protocol: Protocol, forecasts: pl.DataFrame, exits: str) -> pl.DataFrame:
     """The paper's simulation, without costs. Profits are shared out over seeds, so that sums are means."""
-    trades = simulate(forecasts, protocol.study.warehouse.read("FROM prices"), free_of_costs(exits))
+    trades = simulate(forecasts, tradable_prices(protocol.study.warehouse), free_of_costs(exits))
     return trades.with_columns(pl.col("profit") / pl.len().over("model", "session", "ticker"))
 
 

@@ -21,6 +21,9 @@ from eventcast.models.model import Weights
 from eventcast.models.panel import Examples, Panel
 from eventcast.models.training import NeuralModel
 
+# The rows of `Protocol.forecasts` in each span.
+DEV, TEST = pl.col("span") == "dev", pl.col("span") == "test"
+
 
 @dataclass(frozen=True)
 class Split:
@@ -88,10 +91,9 @@ class Protocol:
                     runs.append((model, seed))
                     yield replace(recipe, seed=seed), panel, train, dev, later
 
+        fits = Workers(settings.workers, settings.scheduler).map(Recipe.fit, tasks())
         with bar("Fitting models", None) as advance:
-            for run, (weights, p_up) in enumerate(
-                Workers(settings.workers, settings.scheduler).map(Recipe.fit, tasks())
-            ):
+            for run, (weights, p_up) in enumerate(fits):
                 model, seed = runs[run]
                 yield weights, scored.with_columns(model=pl.lit(model), seed=seed, p_up=p_up)
                 advance()

@@ -1,5 +1,7 @@
 """Wu, Zhang, Shen and Wang 2018: CH-RNN."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
@@ -8,7 +10,7 @@ from eventcast.assets.reports.pages.page import Block, Notice, Section, Table
 from eventcast.assets.reports.pages.tables import table
 from eventcast.assets.reports.wording import money, percent
 from eventcast.assets.reproduce.paper import DIFFERS, comparison, named, paper_trades, scores
-from eventcast.assets.reproduce.protocol import Protocol, split_of
+from eventcast.assets.reproduce.protocol import TEST, Protocol, split_of
 from eventcast.assets.study import Study
 from eventcast.errors import EventcastError
 from eventcast.models.ch_rnn import ChRnn
@@ -44,7 +46,6 @@ FAILURES: dict[str, dict[str, object]] = {
     "skip_old_events = true": {"skip_old_events": True},
 }
 GOAL = "daily_tweet_tensors"
-TEST = pl.col("span") == "test"
 
 
 def sections(study: Study, seeds: int) -> list[Section]:
@@ -62,9 +63,7 @@ def sections(study: Study, seeds: int) -> list[Section]:
         "Word vectors are trained on the training days unless the study names a file; the paper's are pretrained.",
         *DIFFERS,
     ]
-    [(weights, first_seed), *_] = Protocol(protocol.study, protocol.split, 1).fit(
-        [("ch_rnn", protocol.panel("ch_rnn"))]
-    )
+    [(weights, first_seed)] = replace(protocol, seeds=1).fit([("ch_rnn", protocol.panel("ch_rnn"))])
     return [
         Section("What differs from the paper", [Notice(differences)]),
         Section("Accuracy", [comparison("Test days, mean over windows of 3 to 8 days", forecasts, PUBLISHED)]),
@@ -96,14 +95,11 @@ def _simulation(protocol: Protocol, forecasts: pl.DataFrame) -> list[Block]:
     daily = trades.group_by("model", "session").agg(pl.col("profit").sum() / pl.col("ticker").n_unique()).sort(pl.all())
     traces = [line(rows["model"][0], rows["session"], rows["profit"]) for rows in daily.partition_by("model")]
     stocks = trades.pivot("model", index="ticker", values="profit", aggregate_function="sum").sort("ticker")
-    shown = stocks.select("da_rnn", "ch_rnn", Published=pl.col("ticker").replace_strict(PUBLISHED_PROFIT, default=None))
+    published = pl.col("ticker").replace_strict(PUBLISHED_PROFIT, default=None)
+    shown = stocks.select(pl.col("ticker").alias("Stock"), "da_rnn", "ch_rnn", Published=published)
     return [
         figure("Mean profit a stock each day, before costs", traces, y_format=MONEY),
-        table(
-            shown.insert_column(0, stocks["ticker"].alias("Stock")),
-            dict.fromkeys(("da_rnn", "ch_rnn"), money),
-            "Profit by stock before costs, test days",
-        ),
+        table(shown, dict.fromkeys(("da_rnn", "ch_rnn"), money), "Profit by stock before costs, test days"),
     ]
 
 

@@ -1,5 +1,6 @@
 """A session's forecast as advice: long, short or stay out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -8,7 +9,7 @@ import polars as pl
 
 from eventcast.assets.calendar import Calendar, now
 from eventcast.assets.reports.live.freshness import stale_targets
-from eventcast.assets.reports.scoring.opens import stale_open_warning, stale_opens
+from eventcast.assets.reports.scoring.opens import stale_open_warnings
 from eventcast.assets.reports.summary import sentences
 from eventcast.assets.reports.trading.simulation import side
 from eventcast.assets.study import Study
@@ -38,6 +39,11 @@ def action(study: Study) -> pl.Expr:
     return side(pl.col("p_up"), study.settings.trading.threshold).fill_null(STAY_OUT)
 
 
+def stay_out_of(tickers: Collection[str]) -> pl.Expr:
+    """The `action` column, overruled for these tickers."""
+    return pl.when(pl.col("ticker").is_in(list(tickers))).then(pl.lit(STAY_OUT)).otherwise("action")
+
+
 def morning(study: Study, session: date | None = None) -> Morning:
     """The first model's forecast for `session`; by default the latest. The ledger's entry stands if there is one."""
     read, model = study.warehouse.read, study.settings.models[0]
@@ -53,8 +59,7 @@ def morning(study: Study, session: date | None = None) -> Morning:
 
     calendar = Calendar("UTC", read("FROM sessions ORDER BY session"))  # the stored one loads far faster
     reasons = _reasons_to_stay_out(study, calendar, day, set(entered["ticker"]), asked_for=session is not None)
-    prices = read("FROM prices WHERE list_contains($targets, ticker)", targets=study.settings.targets)
-    reasons |= {ticker: stale_open_warning(ticker) for ticker in stale_opens(prices)}
+    reasons |= stale_open_warnings(study.warehouse, study.settings.targets)
     warnings = [f"Stay out: {why}" for why in dict.fromkeys(reasons.values())]
     if now() < calendar.times(day)["cutoff"]:
         warnings.append("Provisional: text can still arrive until the cutoff.")
@@ -64,24 +69,25 @@ def morning(study: Study, session: date | None = None) -> Morning:
     advice = (
         forecasts.with_columns(action=action(study))
         .update(entered, on="ticker")
-        .with_columns(action=pl.when(pl.col("ticker").is_in(list(reasons))).then(pl.lit(STAY_OUT)).otherwise("action"))
+        .with_columns(action=stay_out_of(reasons))
         .join(_texts(study, model, day, forecasts["ticker"]), on="ticker", how="left", maintain_order="left")
         .with_columns(pl.col("texts").fill_null([]))
     )
     faults = read("SELECT message FROM clock_faults")["message"]
-    return Morning(day, model, advice, warnings, " ".join([*faults, sentences(study.warehouse, study.settings)[0]]))
+    verdict = " ".join([*faults, sentences(study.warehouse, study.settings)[0]])
+    return Morning(day, model, advice, warnings, verdict)
 
 
 def _reasons_to_stay_out(
     study: Study, calendar: Calendar, day: date, entered: set[str], asked_for: bool
 ) -> dict[str, str]:
     """By target. Once the current session's cutoff has passed, only what is in the ledger is advice."""
-    targets, instant = study.settings.targets, now()
-    if instant >= calendar.times(day)["close"]:
+    targets, instant, times = study.settings.targets, now(), calendar.times(day)
+    if instant >= times["close"]:
         if asked_for or (study.settings.end or date.max) < calendar.after(day):
             return {}
         return dict.fromkeys(targets, f"This forecast is stale, since {day} has closed. Update with `eventcast run`.")
-    reasons, times = {}, calendar.times(day)
+    reasons: dict[str, str] = {}
     if instant >= times["cutoff"]:
         reasons = dict.fromkeys(targets, "This forecast was made before the cutoff. Finish it with `eventcast run`.")
     if instant >= times["open"]:

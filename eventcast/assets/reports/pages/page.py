@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any, Literal
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-Tone = Literal["good", "mixed", "plain"]
+from eventcast.assets.reports.wording import Tone
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,6 @@ import polars as pl
 
 from eventcast.assets.reports.scoring.metrics import accuracy, day_interval, hit, mcc
 from eventcast.assets.reports.scoring.moves import MOVES
-from eventcast.assets.reports.scoring.opens import stale_opens
-from eventcast.assets.warehouse import Warehouse
 
 FALSE_EDGE_RATE = 0.05
 FEWEST_DAYS = 60
@@ -21,9 +19,12 @@ def _chance() -> pl.Expr:
     A model with no timing can beat always-up in a falling market, and any control that happens to be bad.
     It cannot beat this.
     """
-    called, rose = ((up.cast(pl.Float64)) for up in (P_UP >= 0.5, MOVE > 0))
-    called, rose = (up - up.mean().over("model", "ticker") for up in (called, rose))
-    return hit(P_UP, MOVE) - 2 * called * rose
+
+    def unusual(up: pl.Expr) -> pl.Expr:
+        return up - up.mean().over("model", "ticker")
+
+    # Timing adds twice the covariance of calls and rises to the accuracy.
+    return hit(P_UP, MOVE) - 2 * unusual(P_UP >= 0.5) * unusual(MOVE > 0)
 
 
 CONTROLS = {
@@ -32,17 +33,6 @@ CONTROLS = {
     "shuffled": hit(pl.col("p_shuffled"), MOVE),
     "chance": _chance(),
 }
-
-
-def scored(warehouse: Warehouse) -> pl.DataFrame:
-    """Every forecast, with its controls and its three moves. A move that is not known is null."""
-    return with_moves(warehouse.read("FROM forecasts LEFT JOIN controls USING (session, ticker, model)"), warehouse)
-
-
-def with_moves(forecasts: pl.DataFrame, warehouse: Warehouse) -> pl.DataFrame:
-    real_open = ~pl.col("ticker").is_in(stale_opens(warehouse.read("FROM prices")))
-    returns = warehouse.read("FROM returns").with_columns(pl.when(real_open).then(pl.col("overnight", "open_to_close")))
-    return forecasts.join(returns, on=["session", "ticker"], how="left").sort("model", "session", "ticker")
 
 
 def judge(scored: pl.DataFrame, trials: int, seed: int) -> pl.DataFrame:

@@ -1,1 +1,1 @@
-"""The report's sections."""
+"""The report's sections, one a file."""

@@ -1,7 +1,6 @@
 """What the study read, and what it could not."""
 
-import polars as pl
-
+from eventcast.assets.reports.coverage import coverage
 from eventcast.assets.reports.pages.page import Section
 from eventcast.assets.reports.pages.tables import Column, tabulate
 from eventcast.assets.reports.sections.redaction import redacted
@@ -31,7 +30,7 @@ REASONS = [
 ]
 
 
-def data_section(warehouse: Warehouse, covered: pl.DataFrame) -> Section:
+def data_section(warehouse: Warehouse, targets: list[str]) -> Section:
     sources = warehouse.read("FROM sources ORDER BY kind, source")
     reasons = warehouse.read(
         """
@@ -44,7 +43,7 @@ def data_section(warehouse: Warehouse, covered: pl.DataFrame) -> Section:
     return Section(
         "Data",
         [
-            tabulate(covered, COVERAGE, "Text for each stock"),
+            tabulate(coverage(warehouse, targets), COVERAGE, "Text for each stock"),
             tabulate(sources, SOURCES, f"{counted(imported, 'row')} imported, {rejected:,} rejected"),
             tabulate(reasons, REASONS, "Why rows were rejected", "The table rejected_rows lists every one."),
         ],

@@ -1,25 +1,15 @@
-"""The latest forecasts with the texts behind them, and the score of those made live."""
+"""The score of the forecasts that were made live, beside the backtest's."""
 
 import polars as pl
 
-from eventcast.assets.reports.pages.page import Block, Choice, Folded, Section, Text
+from eventcast.assets.reports.pages.page import Folded, Section, Text
 from eventcast.assets.reports.pages.tables import Column, tabulate
 from eventcast.assets.reports.scoring.metrics import day_interval, hit
-from eventcast.assets.reports.scoring.moves import MOVES
-from eventcast.assets.reports.scoring.verdict import with_moves
+from eventcast.assets.reports.scoring.moves import MOVES, with_moves
 from eventcast.assets.reports.wording import counted, percent
-from eventcast.assets.settings import Settings
 from eventcast.assets.warehouse import Warehouse
 
 LATEST_ENTRIES = 200
-EXPLANATIONS = [
-    Column("Stock", "ticker"),
-    Column("Text", "text"),
-    Column("Effect", pl.col("effect") * 100, "{:+z.2f}".format),
-    Column("Chance of a rise", "p_up", percent),
-    Column("Session", "session"),
-    Column("Known at", "known_at"),
-]
 SCORES = [
     Column("Model", "model"),
     Column("Move", "move"),
@@ -42,28 +32,7 @@ ENTRIES = [
 ]
 
 
-def explanations_section(warehouse: Warehouse, settings: Settings) -> Section:
-    texts = warehouse.read(
-        """
-        FROM explanations LEFT JOIN forecasts USING (session, ticker, model)
-        ORDER BY session DESC, ticker, abs(effect) DESC, text
-        """
-    )
-
-    def block(model: str) -> Block:
-        if model not in texts["model"]:
-            return Text(f"No text is recorded as having moved the latest forecasts of {model}.")
-        return tabulate(
-            texts.filter(model=model),
-            EXPLANATIONS,
-            "The texts that moved the latest forecasts most",
-            "The effect is how many points the text added to the chance of a rise, found by leaving it out.",
-        )
-
-    return Section("Explanations", [Choice({model: [block(model)] for model in settings.models})])
-
-
-def ledger_section(warehouse: Warehouse, scored: pl.DataFrame, seed: int) -> Section:
+def live_section(warehouse: Warehouse, scored: pl.DataFrame, seed: int) -> Section:
     ledger = warehouse.read("FROM ledger")
     if ledger.is_empty():
         return Section("Live", [])

@@ -8,15 +8,16 @@ import polars as pl
 from eventcast.assets.reports.pages.figures import MONEY, bars, figure, line
 from eventcast.assets.reports.pages.page import Block, Choice, Figure, Row, Section, Table, Text
 from eventcast.assets.reports.pages.tables import Column, tabulate
-from eventcast.assets.reports.trading.performance import (
-    BUY_AND_HOLD,
-    buy_and_hold,
-    daily_profits,
-    ladder,
-    performance,
+from eventcast.assets.reports.trading.performance import BUY_AND_HOLD, buy_and_hold, daily_profits, ladder, performance
+from eventcast.assets.reports.trading.simulation import (
+    best_threshold,
+    offers,
+    random_traders,
+    share_as_good,
+    sweep,
+    take,
 )
-from eventcast.assets.reports.trading.simulation import offers, random_traders, share_as_good, sweep, take
-from eventcast.assets.reports.wording import money, percent
+from eventcast.assets.reports.wording import counted, money, percent
 from eventcast.assets.settings import Settings, Trading
 
 EXITS = {
@@ -37,18 +38,19 @@ def trading_section(
     daily = pl.concat([daily_profits(offered, trades), buy_and_hold(offered, trading.stake)])
     totals = performance(daily, trading.stake, offered["ticker"].n_unique(), seed)
     steps = ladder(scored, trades, trading.stake)
-    thresholds = sweep(offers(dev_forecasts, prices, trading), offered)
+    dev_offered = offers(dev_forecasts, prices, trading)
     curves = daily.with_columns(
         net=pl.col("profit").cum_sum().over("model"),
         gross=(pl.col("profit") + pl.col("cost")).cum_sum().over("model"),
     )
 
     def blocks(model: str) -> list[Block]:
+        thresholds = _thresholds(sweep(offered.filter(model=model)), best_threshold(dev_offered.filter(model=model)))
         return [
             _totals(totals.filter(pl.col("model").is_in([model, BUY_AND_HOLD]))),
             _curves(curves.filter(model=model), curves.filter(model=BUY_AND_HOLD)),
             _ladder(steps.filter(model=model)),
-            Row([_luck(trades.filter(model=model), seed), _thresholds(thresholds.filter(model=model))]),
+            Row([_luck(trades.filter(model=model), seed), thresholds]),
         ]
 
     traded = [model for model in settings.models if model in totals["model"]]
@@ -142,19 +144,19 @@ def _luck(trades: pl.DataFrame, seed: int) -> Figure:
     )
 
 
-def _thresholds(swept: pl.DataFrame) -> Figure:
-    caption = "There are no dev days to choose a threshold on."
-    for best in swept.filter("chosen").iter_rows(named=True):
-        caption = (
-            f"The dev days choose {percent(best['threshold'])}. On the test days that gives "
-            f"{money(best['profit'])} from {best['trades']:,} trades. The test line's peak is hindsight."
+def _thresholds(swept: pl.DataFrame, chosen: float | None) -> Figure:
+    caption = "The line's peak is hindsight. "
+    if chosen is None:
+        caption += "There are no dev days to choose a threshold on."
+    else:
+        trades, profit = swept.filter(threshold=chosen).select("trades", "profit").row(0)
+        caption += (
+            f"The dev days choose {percent(chosen)}, which on the test days gives {money(profit)} from "
+            f"{counted(trades, 'trade')}. The fit has seen the dev days, so their own profit is not shown."
         )
     return figure(
-        "Trading only when confident",
-        [
-            line("test days", swept["threshold"], swept["profit"]),
-            line("dev days", swept["threshold"], swept["profit_dev"]),
-        ],
+        "Trading only when confident, on the test days",
+        [line("test days", swept["threshold"], swept["profit"])],
         caption,
         x="Least probability to trade on",
         y="Net profit",

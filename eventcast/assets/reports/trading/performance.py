@@ -2,12 +2,11 @@
 
 import polars as pl
 
-from eventcast.assets.reports.scoring.metrics import day_interval, hit
+from eventcast.assets.reports.scoring.metrics import accuracy, day_interval
+from eventcast.assets.reports.scoring.moves import is_large
 from eventcast.assets.reports.trading.simulation import BASIS_POINT, SESSIONS_A_YEAR
 
 BUY_AND_HOLD = "buy and hold"
-# StockNet's protocol leaves these days out, which nobody can do before the close.
-SMALL_MOVE = (-0.005, 0.0055)
 
 
 def daily_profits(offers: pl.DataFrame, trades: pl.DataFrame) -> pl.DataFrame:
@@ -62,7 +61,7 @@ def ladder(scored: pl.DataFrame, trades: pl.DataFrame, stake: float) -> pl.DataF
     """The same forecasts under ever more honest rules: each step's accuracy and mean profit a trade."""
     p_up, whole_day, from_open = pl.col("p_up"), pl.col("close_to_close"), pl.col("open_to_close")
     position = pl.when(p_up >= 0.5).then(stake).otherwise(-stake)
-    large = scored.filter(~whole_day.is_between(*SMALL_MOVE, closed="right"))
+    large = scored.filter(is_large(whole_day))
     traded = trades.with_columns(open_to_close=pl.col("close") / pl.col("entry") - 1)
     steps = [
         ("Large moves only", False, large, whole_day, position * whole_day),
@@ -76,7 +75,7 @@ def ladder(scored: pl.DataFrame, trades: pl.DataFrame, stake: float) -> pl.DataF
             step=pl.lit(step),
             tradable=pl.lit(tradable),
             n=move.count(),
-            accuracy=hit(p_up, move).mean(),
+            accuracy=accuracy(p_up, move),
             always_up=(move > 0).mean(),
             profit=profit.mean(),
         )

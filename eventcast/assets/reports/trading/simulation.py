@@ -3,7 +3,6 @@
 import numpy as np
 import polars as pl
 
-from eventcast.assets.reports.scoring.opens import stale_opens
 from eventcast.assets.settings import Trading
 
 SESSIONS_A_YEAR = 252
@@ -22,7 +21,7 @@ def side(p_up: pl.Expr, threshold: float) -> pl.Expr:
 
 
 def simulate(forecasts: pl.DataFrame, prices: pl.DataFrame, trading: Trading) -> pl.DataFrame:
-    """The `trades` table."""
+    """The `trades` table. Every open in `prices` is taken to be tradable."""
     return take(offers(forecasts, prices, trading), trading.threshold).select(TRADE_COLUMNS)
 
 
@@ -35,7 +34,7 @@ def offers(forecasts: pl.DataFrame, prices: pl.DataFrame, trading: Trading) -> p
     short_exit = pl.when(pl.col("low") <= cover_at).then(cover_at).otherwise(close)
     long_cost = trading.stake * (2 * trading.commission_bps + trading.spread_bps) * BASIS_POINT
     short_cost = long_cost + trading.stake * trading.borrow_bps * BASIS_POINT / SESSIONS_A_YEAR
-    outcomes = prices.filter(entry > 0, close > 0, ~pl.col("ticker").is_in(stale_opens(prices))).select(
+    outcomes = prices.filter(entry > 0, close > 0).select(
         "session",
         "ticker",
         "close",
@@ -82,7 +81,10 @@ def random_traders(trades: pl.DataFrame, seed: int, traders: int = TRADERS) -> n
     eights = np.append(swing, np.zeros(-len(swing) % 8)).reshape(-1, 8)
     table = eights @ np.unpackbits(np.arange(256, dtype=np.uint8)[None], axis=0)
     coins = np.random.default_rng(seed).integers(256, size=(len(table), traders), dtype=np.uint8)
-    return sum(map(np.ndarray.take, table, coins), start=np.full(traders, profit.sum()))
+    totals = np.full(traders, profit.sum())
+    for swings, tosses in zip(table, coins, strict=True):
+        totals += swings.take(tosses)
+    return totals
 
 
 def share_as_good(profit: float, random_profits: np.ndarray) -> float:
@@ -90,22 +92,18 @@ def share_as_good(profit: float, random_profits: np.ndarray) -> float:
     return float(1 + np.sum(random_profits.round(6) >= round(profit, 6))) / (1 + len(random_profits))
 
 
-def sweep(dev_offers: pl.DataFrame, test_offers: pl.DataFrame) -> pl.DataFrame:
-    """Each model's trades and profit at each threshold. `chosen` marks the most profitable on dev days."""
+def sweep(offers: pl.DataFrame) -> pl.DataFrame:
+    """One model's trades and profit at each threshold."""
 
-    def totals(offered: pl.DataFrame, threshold: float) -> pl.DataFrame:
-        taken = side(pl.col("p_up"), threshold)
-        return offered.group_by("model").agg(
-            threshold=pl.lit(threshold),
-            trades=taken.count(),
-            profit=pl.col("long_profit").filter(taken == "long").sum()
-            + pl.col("short_profit").filter(taken == "short").sum(),
-        )
+    def totals(threshold: float) -> tuple[float, int, float]:
+        trades = take(offers, threshold)
+        return threshold, trades.height, float(trades["profit"].sum())
 
-    test, dev = (pl.concat(totals(part, beta) for beta in THRESHOLDS) for part in (test_offers, dev_offers))
-    best = pl.col("threshold").get(pl.col("profit_dev").arg_max()).over("model")
-    return (
-        test.join(dev, on=["model", "threshold"], how="left", suffix="_dev")
-        .sort("model", "threshold")
-        .with_columns(chosen=pl.col("threshold").eq_missing(best))
-    )
+    return pl.DataFrame(map(totals, THRESHOLDS), ["threshold", "trades", "profit"], orient="row")
+
+
+def best_threshold(dev_offers: pl.DataFrame) -> float | None:
+    """The most profitable one. That profit is no result: a model is tuned, or even fitted, on its dev days."""
+    if dev_offers.is_empty():
+        return None
+    return sweep(dev_offers).sort("profit", descending=True, maintain_order=True)["threshold"][0]
