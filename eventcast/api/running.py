@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from eventcast.api import Day, Folder, as_date
 from eventcast.assets.ingest.tally import tally
 from eventcast.assets.reports.assets import report_path
-from eventcast.assets.reports.caveats import caveats
-from eventcast.assets.reports.coverage import data_caveats
+from eventcast.assets.reports.caveats import caveats, data_caveats
 from eventcast.assets.reports.summary import sentences
 from eventcast.assets.study import Study
 from eventcast.dagster_project.notify import update_and_notify
@@ -32,11 +31,12 @@ class Run:
 
 def run(first: Day | None = None, last: Day | None = None, study: Folder = ".") -> Run:
     """Bring the study up to date through Dagster, doing only what is missing or stale."""
+    span = as_date(first or date.min), as_date(last or date.max)
     opened = Study.open(study)
-    done = update_and_notify(opened, as_date(first or date.min), as_date(last or date.max))
+    done = update_and_notify(opened, *span)
     judged = opened.warehouse.read("FROM stamps WHERE asset = 'report'").height > 0
     return Run(
-        updated=[name for each in done.runs for name in each.assets],
+        updated=done.assets,
         rows=tally(opened),
         caveats=caveats(opened) + (data_caveats(opened.warehouse, opened.settings.targets) if judged else []),
         verdicts=sentences(opened.warehouse, opened.settings) if judged else [],

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 import duckdb
 
-from eventcast.api import Folder
+from eventcast.api import Folder, as_list, as_path
 from eventcast.assets.atomic import replacing
 from eventcast.assets.warehouse import Warehouse
 from eventcast.errors import EventcastError
@@ -19,6 +19,7 @@ TABLES = (
     "headlines", "mentions", "tweets", "rejected_rows", "events", "event_embeddings", "daily_tensors", "prices",
     "returns", "forecasts", "controls", "explanations", "trades", "verdicts", "trials", "ledger",
 )  # fmt: skip
+FORMATS = ("parquet", "csv")
 
 
 def sql(query: str, study: Folder = ".") -> "pl.DataFrame":
@@ -35,31 +36,30 @@ def table(name: str, study: Folder = ".") -> "pl.DataFrame":
 def export(
     out: Folder | None = None,
     format: Literal["parquet", "csv"] = "parquet",
-    tables: Sequence[str] = TABLES,
+    tables: str | Sequence[str] = TABLES,
     study: Folder = ".",
 ) -> list[Path]:
     """Write tables to the folder `out`, by default the study's `export`. CSV is safe to open in a spreadsheet."""
-    paths = {name: Path(out or Path(study, "export"), f"{name}.{format}") for name in tables}
-    for name, path in paths.items():
-        with queried(_whole(name), study) as rows, replacing(path) as draft:
+    if format not in FORMATS:
+        raise EventcastError(f"There is no format {format!r}. The formats are {' and '.join(FORMATS)}.")
+    folder = as_path(out or Path(study, "export"))
+    if folder.is_file():
+        raise EventcastError(f"{folder} is a file. Name a folder, which gets a file for each table.")
+    queries = {folder / f"{name}.{format}": _whole(name) for name in as_list(tables)}
+    for path, query in queries.items():
+        with queried(query, study) as rows, replacing(path) as draft:
             if format == "csv":
                 for_spreadsheets(rows).write_csv(str(draft))
             else:
                 rows.write_parquet(str(draft))
-    return list(paths.values())
+    return list(queries)
 
 
 @contextmanager
 def queried(query: str, study: Folder) -> Iterator[duckdb.DuckDBPyRelation]:
-    with Warehouse.of(Path(study).expanduser().resolve()).reading() as connection:
+    with Warehouse.of(as_path(study)).reading() as connection:
         try:
-            statements = connection.extract_statements(query)
-            if [each.type for each in statements] not in (
-                [duckdb.StatementType.SELECT],
-                [duckdb.StatementType.EXPLAIN],
-            ):
-                raise EventcastError("The warehouse is read-only here: give one query that only reads.")
-            yield connection.sql(query)
+            yield connection.sql(_reading_only(connection, query))
         except duckdb.Error as error:
             raise EventcastError(" ".join(str(error).split("\n\n")[0].split())) from error
 
@@ -71,6 +71,16 @@ def for_spreadsheets(rows: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
         cell = rf"regexp_replace(#{place}, '^(\s*[=+@-]|[\t\r])', '''\1')" if kind == "VARCHAR" else f"#{place}"
         columns.append(duckdb.SQLExpression(cell).alias(name))
     return rows.select(*columns)
+
+
+def _reading_only(connection: duckdb.DuckDBPyConnection, query: str) -> str:
+    """The connection cannot change a table, but a statement such as COPY could still overwrite a file."""
+    match [statement.type for statement in connection.extract_statements(query)]:
+        case [duckdb.StatementType.SELECT | duckdb.StatementType.EXPLAIN]:
+            return query
+        case [duckdb.StatementType.MULTI]:  # any statement with a PIVOT in it; only a query can stand in brackets
+            return f"FROM ({query.rstrip().rstrip(';')}\n)"
+    raise EventcastError("The warehouse is read-only here: give one query that only reads.")
 
 
 def _whole(name: str) -> str:

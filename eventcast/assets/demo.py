@@ -11,8 +11,7 @@ from eventcast.assets.calendar import exchange_calendar
 from eventcast.assets.settings_file import NAME
 from eventcast.errors import EventcastError
 
-FOLDER = Path("demo")
-TITLE = "A generated market"
+FOLDER, SHUFFLED_FOLDER = Path("demo"), Path("demo-shuffled")
 EFFECT = 0.7  # how often a stock's news has the direction of its move after the open
 
 COMPANIES = {
@@ -23,25 +22,11 @@ COMPANIES = {
     "QUOR": "Quorra Foods",
     "VLTM": "Veltim",
 }
+# By tone: good, bad and idle.
 HEADLINES = {
-    1: [
-        "{} beats profit forecasts",
-        "{} wins large contract",
-        "{} raises dividend",
-        "{} lifts sales outlook",
-    ],
-    -1: [
-        "{} misses profit forecasts",
-        "{} loses key customer",
-        "{} cuts dividend",
-        "{} recalls faulty product",
-    ],
-    0: [
-        "{} names new director",
-        "{} holds annual meeting",
-        "{} opens regional office",
-        "{} to publish results",
-    ],
+    1: ["{} beats profit forecasts", "{} wins large contract", "{} raises dividend", "{} lifts sales outlook"],
+    -1: ["{} misses profit forecasts", "{} loses key customer", "{} cuts dividend", "{} recalls faulty product"],
+    0: ["{} names new director", "{} holds annual meeting", "{} opens regional office", "{} to publish results"],
 }
 TWEETS = {
     1: ["${} looks strong, buying more", "bullish on ${} today", "great news for ${}"],
@@ -83,21 +68,15 @@ def generate(start: date, end: date, seed: int = 0, effect: float = EFFECT, shuf
     """Each stock gets one telling headline and tweet a night, among idle ones. `shuffled` deals them to wrong days."""
     rng = np.random.default_rng(seed)
     days = exchange_calendar("XNYS", time(9), start).days.filter(pl.col("session").is_between(start, end))
-    headlines: list[tuple[datetime, str]] = []
-    tweets: list[tuple[datetime, str]] = []
-    prices = []
+    headlines, tweets, prices = [], [], []
     for ticker, name in COMPANIES.items():
-        night, day = rng.normal(0, 0.005, days.height), rng.normal(0, 0.012, days.height)
-        close = 50 * np.cumprod((1 + night) * (1 + day))
-        opening, reach = close / (1 + day), np.abs(rng.normal(0, 0.004, (2, days.height)))
-        high, low = np.maximum(opening, close) * (1 + reach[0]), np.minimum(opening, close) * (1 - reach[1])
-        prices.append(days.select(date="session", ticker=pl.lit(ticker), open=opening, high=high, low=low, close=close))
-        news = np.where(rng.random(days.height) < effect, 1, -1) * np.where(day > 0, 1, -1)
-        for cutoff, tone in zip(days["cutoff"], rng.permutation(news) if shuffled else news, strict=True):
-            for texts, wordings, subject in ((headlines, HEADLINES, name), (tweets, TWEETS, ticker)):
-                for said in (tone, 0)[: rng.integers(1, 3)]:
-                    before = timedelta(minutes=int(rng.integers(1, 16 * 60)))
-                    texts.append((cutoff - before, wordings[said][rng.integers(len(wordings[said]))].format(subject)))
+        bars = _bars(rng, days.height)
+        prices.append(days.select(date="session", ticker=pl.lit(ticker), **bars))
+        moves = np.where(bars["close"] > bars["open"], 1, -1)
+        tones = np.where(rng.random(days.height) < effect, moves, -moves)
+        for cutoff, tone in zip(days["cutoff"], rng.permutation(tones) if shuffled else tones, strict=True):
+            headlines += _night_of_text(rng, HEADLINES, name, tone, cutoff)
+            tweets += _night_of_text(rng, TWEETS, ticker, tone, cutoff)
     return Market(
         pl.DataFrame(headlines, ["published", "headline"], orient="row").sort(pl.all()),
         pl.DataFrame(tweets, ["created_at", "text"], orient="row").sort(pl.all()),
@@ -105,12 +84,31 @@ def generate(start: date, end: date, seed: int = 0, effect: float = EFFECT, shuf
     )
 
 
+def _bars(rng: np.random.Generator, sessions: int) -> dict[str, np.ndarray]:
+    """A random walk from 50."""
+    night, day = rng.normal(0, 0.005, sessions), rng.normal(0, 0.012, sessions)
+    above, below = np.abs(rng.normal(0, 0.004, (2, sessions)))
+    close = 50 * np.cumprod((1 + night) * (1 + day))
+    opening = close / (1 + day)
+    high, low = np.maximum(opening, close) * (1 + above), np.minimum(opening, close) * (1 - below)
+    return {"open": opening, "high": high, "low": low, "close": close}
+
+
+def _night_of_text(
+    rng: np.random.Generator, wordings: dict[int, list[str]], subject: str, tone: int, cutoff: datetime
+) -> list[tuple[datetime, str]]:
+    """One text in this tone, and half of the time an idle one, from the 16 hours before the cutoff."""
+    texts = []
+    for choices in (wordings[tone], wordings[0])[: rng.integers(1, 3)]:
+        known_at = cutoff - timedelta(minutes=int(rng.integers(1, 16 * 60)))
+        texts.append((known_at, choices[rng.integers(len(choices))].format(subject)))
+    return texts
+
+
 def ensure(folder: Path, shuffled: bool = False) -> Path:
     """Write the demo study, unless `folder` holds it already."""
-    settings, title = (
-        folder / NAME,
-        f"{TITLE}, with its text shuffled" if shuffled else f"{TITLE}, with a planted effect",
-    )
+    settings = folder / NAME
+    title = f"A generated market, with {'its text shuffled' if shuffled else 'a planted effect'}"
     if settings.exists() and f'"{title}"'.encode() in settings.read_bytes():
         return folder
     if any(folder.glob("[!.]*")):

@@ -1,9 +1,10 @@
 """The keys of `eventcast.toml`."""
 
+import re
 from datetime import date, time
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from eventcast.assets.ingest.settings import HeadlineSource, PriceSource, TweetSource
 from eventcast.models.panel import Input
@@ -37,8 +38,15 @@ class TweetText(Section):
 class CustomModel(Section):
     """A model of the user's own."""
 
-    path: str = Field(pattern=r".+\.py:\w+$", description="`file.py:Class`, from the study's folder")
+    path: str = Field(description="`file.py:Class`, from the study's folder")
     inputs: list[Input] = Field([], description="What the model reads beside past returns")
+
+    @field_validator("path")
+    @classmethod
+    def _names_a_class(cls, path: str) -> str:
+        if not re.fullmatch(r".+\.py:\w+", path):
+            raise ValueError('name the file and the class in it, such as "follow.py:FollowYesterday"')
+        return path
 
 
 class Settings(Section):
@@ -82,7 +90,7 @@ class Settings(Section):
         if self.end and self.end < self.test_from:
             raise ValueError("end must not come before test_from")
         if self.cutoff.tzinfo:
-            raise ValueError("cutoff is in exchange time: leave out its zone")
+            raise ValueError('write cutoff like "09:00": it is exchange time, and takes no zone')
         if self.market and self.market not in self.targets:
             raise ValueError(f"market {self.market!r} must be one of the targets")
         for key, values in (("targets", self.targets), ("models", self.models)):

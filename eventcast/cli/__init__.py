@@ -1,11 +1,25 @@
 """The command line. Commands import what they need as they run, so that `--help` answers at once."""
 
 import os
+import signal
 import sys
 
-from eventcast.cli import pipes, studies  # noqa: F401  (they register their commands)
-from eventcast.cli.app import app
+import typer
+
+from eventcast.cli import pipes, studies
 from eventcast.errors import EventcastError
+
+INTERRUPTED = 128 + signal.SIGINT  # Typer's exit status after Ctrl-C
+
+app = typer.Typer(
+    help="Does this news predict tomorrow's stock move, and could you have traded it?",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+app.add_typer(studies.app)
+app.add_typer(pipes.app)
 
 
 def main() -> None:
@@ -14,7 +28,7 @@ def main() -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the reader, such as `head`, has enough
     except SystemExit as ended:
-        if ended.code == 130:  # Typer's answer to Ctrl-C
+        if ended.code == INTERRUPTED:
             print("eventcast: stopped. Finished work is kept.", file=sys.stderr)
         raise
     except (EventcastError, OSError) as error:

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,10 +13,12 @@ from typing import Annotated, Literal
 import typer
 
 import eventcast
-from eventcast.cli.app import HERE, Columns, DayFirst, StudyFolder, Timezone, app, file_options, show
+from eventcast.cli.options import HERE, Columns, DayFirst, StudyFolder, Timezone, file_options
 
 LINES_A_TASK = 5_000
 ROLES = ("actor", "action", "object")
+
+app = typer.Typer()
 
 
 @app.command()
@@ -31,31 +34,35 @@ def events(
 
     chosen = extractor or (read_settings(study).extractor if study else DEFAULT_EXTRACTOR)
     prepare(chosen)
-    lines = _input_lines()
-    tasks = ((batch, chosen) for batch in iter(lambda: list(islice(lines, LINES_A_TASK)), []))
+    tasks = ((lines, chosen) for lines in _batched(_input_lines()))
     for batch in Workers().map(extract, tasks):
         print("\n".join(json.dumps({"events": [event._asdict() for event in found]}) for found in batch))
 
 
 @app.command()
 def embed(study: StudyFolder = HERE) -> None:
-    """Read {"actor", "action", "object"} lines, and print a JSON vector for each."""
+    """Read an event a line, and print its vector as a line of JSON.
+
+    An event is {"actor": "Norvane", "action": "beats", "object": "forecasts"}.
+    """
     import polars as pl
 
     rows = [_event(number, line) for number, line in enumerate(_input_lines(), 1) if line.strip()]
     embedded = eventcast.embed(pl.DataFrame(rows, dict.fromkeys(ROLES, pl.String), orient="row"), study)
-    for part in embedded.select("vector").iter_slices():
+    for part in embedded.select("vector").iter_slices():  # polars writes JSON far faster than `json`, but only objects
         print(part.write_ndjson().replace('{"vector":', "").replace("}", ""), end="")
 
 
 @app.command()
 def inspect(
     file: Annotated[str, typer.Argument(help="A file, a folder or a glob.")],
-    kind: Annotated[Literal["headlines", "tweets", "prices"] | None, typer.Option()] = None,
+    kind: Annotated[
+        Literal["headlines", "tweets", "prices"] | None, typer.Option(help="By default the columns tell.")
+    ] = None,
     timezone: Timezone = None,
     day_first: DayFirst = None,
     columns: Columns = None,
-    study: Annotated[Path | None, typer.Option(hidden=True)] = None,
+    study: Annotated[Path | None, typer.Option(hidden=True)] = None,  # unused, but every command takes it
 ) -> None:
     """Print a file's usable rows as CSV. The columns taken, and rejected rows, go to standard error."""
     import polars as pl
@@ -63,17 +70,19 @@ def inspect(
     from eventcast.api.files import read_options, readings
     from eventcast.assets.progress import say
 
-    used = rejected = batches = 0
-    for reading in readings(file, kind, read_options(**file_options(timezone, day_first, columns))):
+    used, rejected, is_first = 0, 0, True
+    for reading in readings(file, kind, read_options(**file_options(timezone, day_first, columns or ()))):
         say(f"{reading.kind}: " + ", ".join(f"{role} from {name!r}" for role, name in reading.columns.items()))
         for batch in reading.batches:
             rows = batch.rows.drop("file", "line").with_columns(pl.col(pl.List(pl.String)).list.join(" "))
             rows = rows.rename({"tickers": "ticker"}, strict=False)
-            sys.stdout.buffer.write(rows.write_csv(include_header=not batches, datetime_format="%+").encode())
+            sys.stdout.buffer.write(rows.write_csv(include_header=is_first, datetime_format="%+").encode())
             sys.stdout.flush()
             for name, line, reason in batch.rejects.rows():
                 say(f"rejected: {name} line {line}: {reason}")
-            used, rejected, batches = used + rows.height, rejected + batch.rejects.height, batches + 1
+            used += rows.height
+            rejected += batch.rejects.height
+            is_first = False
     say(f"{used:,} rows used, {rejected:,} rejected")
 
 
@@ -98,22 +107,27 @@ def export(
     format: Literal["parquet", "csv"] = "parquet",
     study: StudyFolder = HERE,
 ) -> None:
-    """Write tables as Parquet, or as CSV that is safe to open in a spreadsheet."""
+    """Write tables as Parquet, or as CSV that is safe in spreadsheets."""
     from eventcast.api.tables import TABLES
 
     for path in eventcast.export(out, format, tables or TABLES, study):
-        show(path)
+        print(path)
 
 
 def _input_lines() -> Iterator[str]:
     return (line.decode("utf-8-sig", "replace").rstrip("\r\n") for line in sys.stdin.buffer)
 
 
-def _event(number: int, line: str) -> list[str]:
-    try:
-        event = json.loads(line)
-        return [event["actor"] + "", event["action"] + "", (event.get("object") or "") + ""]
-    except (ValueError, KeyError, TypeError) as error:
-        raise eventcast.EventcastError(
-            f"Line {number} is not a JSON object with the texts {', '.join(ROLES)}."
-        ) from error
+def _batched(lines: Iterator[str]) -> Iterator[list[str]]:
+    while batch := list(islice(lines, LINES_A_TASK)):
+        yield batch
+
+
+def _event(number: int, line: str) -> tuple[str, str, str]:
+    with suppress(ValueError):
+        match json.loads(line):
+            case {"actor": str(actor), "action": str(action), "object": str(acted_on)}:
+                return actor, action, acted_on
+            case {"actor": str(actor), "action": str(action), **others} if others.get("object") is None:
+                return actor, action, ""
+    raise eventcast.EventcastError(f"Line {number} is not a JSON object with the texts {', '.join(ROLES)}.")

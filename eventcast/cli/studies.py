@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 import eventcast
-from eventcast.cli.app import HERE, DayFirst, StudyFolder, Timezone, app, file_options, show
+from eventcast.cli.options import HERE, DayFirst, StudyFolder, Timezone, file_options
 
 if TYPE_CHECKING:
     from eventcast.api.running import Run
+
+app = typer.Typer()
 
 
 @app.command()
@@ -21,7 +23,7 @@ def demo(
     from eventcast.assets.demo import EFFECT
 
     planted = "its text is shuffled, so it tells nothing" if shuffled else f"its text is right {EFFECT:.0%} of the time"
-    show(f"The demo is a generated market: {planted}.")
+    _show(f"The demo is a generated market: {planted}.")
     _show_run(eventcast.demo(shuffled, study))
 
 
@@ -33,9 +35,9 @@ def init(
     day_first: DayFirst = None,
     study: StudyFolder = HERE,
 ) -> None:
-    """Write a commented eventcast.toml, with dates and targets from any files given."""
-    path = eventcast.init(folder or study, files or [], **file_options(timezone, day_first, None))
-    show(f"Wrote {path}. {'Read' if files else 'Edit'} it, then: eventcast run --study {path.parent}")
+    """Write a study's eventcast.toml, from any files given."""
+    path = eventcast.init(folder or study, files or [], **file_options(timezone, day_first))
+    _show(f"Wrote {path}. {'Read' if files else 'Edit'} it, then: eventcast run --study {path.parent}")
 
 
 @app.command()
@@ -44,13 +46,13 @@ def run(
     last: Annotated[str | None, typer.Option("--to", help="Last session to update.")] = None,
     study: StudyFolder = HERE,
 ) -> None:
-    """Bring the study up to date, doing only what is missing or stale."""
+    """Do whatever is missing or stale, and print the verdict."""
     _show_run(eventcast.run(first, last, study))
 
 
 @app.command()
-def ui(port: int = 3000, study: StudyFolder = HERE) -> None:
-    """Serve Dagster's web UI and daemon on this study, on loopback."""
+def ui(port: Annotated[int, typer.Option(min=1, max=65535)] = 3000, study: StudyFolder = HERE) -> None:
+    """Serve Dagster's web UI on loopback, and forecast each morning."""
     from eventcast.assets.study import Study
     from eventcast.dagster_project.ui import serve
 
@@ -63,7 +65,7 @@ def forecast(
     as_json: Annotated[bool, typer.Option("--json", help="For scripts.")] = False,
     study: StudyFolder = HERE,
 ) -> None:
-    """Print each target's probability and action, with the texts behind it."""
+    """Print each target's forecast, with the texts behind it."""
     from pydantic_core import to_json
 
     morning = eventcast.forecast(session, study)
@@ -71,15 +73,15 @@ def forecast(
         print(to_json(morning.as_json(), ensure_ascii=True).decode())
         return
     for line in (f"{morning.model} for {morning.session}", *morning.warnings, ""):
-        show(line)
+        _show(line)
     for row in morning.forecasts.to_dicts():
-        show(f"{row['ticker']:<8} {row['p_up']:.1%} up   {row['action']}")
+        _show(f"{row['ticker']:<8} {row['p_up']:.1%} up   {row['action']}")
         if not row["texts"]:
-            show("    no text to show")
+            _show("    no text was found to move this forecast")
         for text in row["texts"]:
-            show(f"    {100 * text['effect']:+6.2f} points  {text['known_at']:%m-%d %H:%M} UTC  {text['text']}")
-    show()
-    show(morning.verdict)
+            _show(f"    {100 * text['effect']:+6.2f} points  {text['known_at']:%m-%d %H:%M} UTC  {text['text']}")
+    _show()
+    _show(morning.verdict)
 
 
 @app.command()
@@ -87,8 +89,8 @@ def audit(study: StudyFolder = HERE) -> None:
     """Try to catch the study using the future. Exits with 1 on a leak."""
     result = eventcast.audit(study)
     for check, outcome, detail in result.findings.rows():
-        show(f"{outcome.upper():<8}{check}: {detail}")
-    show(f"{'No leak found' if result.passed else 'This study uses the future'}. Details: {result.page}")
+        _show(f"{outcome.upper():<8}{check}: {detail}")
+    _show(f"{'No leak found' if result.passed else 'This study uses the future'}. Details: {result.page}")
     raise typer.Exit(0 if result.passed else 1)
 
 
@@ -98,10 +100,10 @@ def reproduce(
     seeds: Annotated[int, typer.Option(min=1, help="Fits of each network.")] = 3,
     study: StudyFolder = HERE,
 ) -> None:
-    """Run a paper's protocol on the study's data, and set our figures beside its own."""
+    """Run a paper's protocol, and set our figures beside its own."""
     result = eventcast.reproduce(paper, seeds, study)
     for line in (*result.markdown(), f"Page: {result.page}"):
-        show(line)
+        _show(line)
 
 
 @app.command()
@@ -110,19 +112,24 @@ def fetch(
     url: Annotated[str | None, typer.Option(help="A mirror of the archive.")] = None,
     study: StudyFolder = HERE,
 ) -> None:
-    """Download an openly licensed data set, and write a study for it."""
+    """Download an open data set, and write a study for it."""
     path = eventcast.fetch(name, study, url)
-    show(f"Wrote {path}. Next: eventcast run --study {path.parent}")
+    _show(f"Wrote {path}. Next: eventcast run --study {path.parent}")
+
+
+def _show(text: str = "") -> None:
+    """Prints without control characters, so that a headline cannot command the terminal."""
+    print("".join(each if each.isprintable() else " " for each in text))
 
 
 def _show_run(done: "Run") -> None:
     work = f"Updated {', '.join(done.updated)}." if done.updated else "Up to date: nothing to do."
     for line in (*done.rows, work):
-        show(line)
+        _show(line)
     for paragraph in (*(f"Note: {caveat}" for caveat in done.caveats), *done.verdicts):
-        show()
-        show(paragraph)
-    show()
-    show(f"Report: {done.report}" if done.report else "No forecasts yet: they need every session from the start.")
+        _show()
+        _show(paragraph)
+    _show()
+    _show(f"Report: {done.report}" if done.report else "No forecasts yet: they need every session from the start.")
     if done.failures:
         raise eventcast.EventcastError(" ".join(done.failures))

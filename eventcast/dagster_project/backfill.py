@@ -1,6 +1,5 @@
 """The job that materializes a study's assets over a range of trading days, as one run."""
 
-import logging
 from datetime import date
 
 import dagster as dg
@@ -13,29 +12,23 @@ from eventcast.assets.study import Study
 from eventcast.dagster_project.assets import define
 from eventcast.dagster_project.instance import open_instance
 from eventcast.dagster_project.partitions import trading_days
+from eventcast.dagster_project.quiet import QUIET, without_storage_complaints
 from eventcast.dagster_project.resources import ExecutorResource, source_resources
 from eventcast.errors import EventcastError
 
 # The UI launches assets through the first job, by name, that has them all. The capital puts this one before
 # Dagster's own `__ASSET_JOB`, whose backfills are split into a run for each layer of the graph.
 JOB = "Backfill"
-QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}  # a run's log is in the UI
-
-# An asset that waits is skipped, and Dagster would warn of each check that it therefore did not run.
-logging.getLogger("dagster._core.execution.plan.active").setLevel(logging.ERROR)
-logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)  # it logs a traceback for a Ctrl-C that meets it
+RANGE_TAGS = ("dagster/asset_partition_range_start", "dagster/asset_partition_range_end")
 
 
 def backfill_definitions(study: Study, plan: Plan | None = None) -> dg.Definitions:
     days, settings = trading_days(study), study.settings
     executor = ExecutorResource(processes=settings.workers, scheduler=settings.scheduler)
+    job = dg.define_asset_job(JOB, config=QUIET, description="Any assets, over any range of trading days, in one run.")
     return dg.Definitions(
         assets=[define(study, asset, days, plan) for asset in graph.assets_of(study)],
-        jobs=[
-            dg.define_asset_job(
-                JOB, config=QUIET, description="Any assets, over any range of trading days, in one run."
-            )
-        ],
+        jobs=[job],
         resources={"executor": executor, **source_resources(study)},
         executor=dg.in_process_executor,  # the warehouse takes one writer, and the heavy work has its own pool
     )
@@ -44,14 +37,14 @@ def backfill_definitions(study: Study, plan: Plan | None = None) -> dg.Definitio
 def launch(study: Study, names: list[str], span: tuple[date, date] | None) -> None:
     """One run of these assets in this process, recorded in the study's Dagster instance."""
     job = backfill_definitions(study, graph.plan_for(study)).resolve_job_def(JOB)
-    ends = zip(("start", "end"), span or (), strict=False)
+    tags = dict(zip(RANGE_TAGS, map(str, span), strict=True)) if span else {}
     try:
-        with open_instance(study.dagster_home, study.settings.postgres) as instance:
+        with without_storage_complaints(), open_instance(study.dagster_home, study.settings.postgres) as instance:
             result = job.execute_in_process(
                 run_config=QUIET,
                 instance=instance,
                 asset_selection=[dg.AssetKey(name) for name in names],
-                tags={f"dagster/asset_partition_range_{end}": str(day) for end, day in ends},
+                tags=tags,
             )
     except DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None

@@ -11,8 +11,8 @@ from eventcast.assets.ingest.live.folders import COLLECTED
 from eventcast.assets.ingest.live.sources import collect, live_sources
 from eventcast.assets.progress import say
 from eventcast.assets.study import Study
-from eventcast.dagster_project.backfill import QUIET
 from eventcast.dagster_project.notify import update_and_notify
+from eventcast.dagster_project.quiet import QUIET
 from eventcast.errors import EventcastError
 
 TRIES = (1, 11, 21)  # minutes after the cutoff; by the first, the services have all that came before it

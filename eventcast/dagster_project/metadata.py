@@ -7,6 +7,7 @@ from typing import Any
 
 import dagster as dg
 import numpy as np
+import polars as pl
 
 from eventcast.assets.asset import Asset
 from eventcast.assets.study import Study
@@ -20,17 +21,21 @@ def describe(study: Study, asset: Asset, first: date, last: date) -> dict[str, A
     if asset.daily:  # Dagster shows a run's metadata on each of its partitions
         metadata["sessions counted"] = f"{first} to {last}"
     if asset.shown:
-        dated = " WHERE session BETWEEN $first AND $last" * asset.daily
-        span = {"first": first, "last": last} if asset.daily else {}
-        rows = f"FROM ({asset.shown}){dated}"
-        metadata["rows"] = study.warehouse.read(f"SELECT count(*) {rows}", **span).item()
-        preview = study.warehouse.read(f"SELECT left(COLUMNS(*)::VARCHAR, 70) {rows} LIMIT 4", **span)
-        lines = [preview.columns, ["-"] * preview.width, *(map(_literal, row) for row in preview.rows())]
-        metadata["preview"] = dg.MetadataValue.md("\n".join(f"|{'|'.join(line)}|" for line in lines))
+        rows = f"FROM ({asset.shown})"
+        if asset.daily:
+            rows += f" WHERE session BETWEEN '{first}' AND '{last}'"
+        metadata["rows"] = study.warehouse.read(f"SELECT count(*) {rows}").item()
+        metadata["preview"] = _table(study.warehouse.read(f"SELECT left(COLUMNS(*)::VARCHAR, 70) {rows} LIMIT 4"))
     return metadata
 
 
+def _table(rows: pl.DataFrame) -> dg.MetadataValue:
+    lines = [rows.columns, ["-"] * rows.width, *(map(_literal, row) for row in rows.rows())]
+    return dg.MetadataValue.md("\n".join(f"|{'|'.join(line)}|" for line in lines))
+
+
 def _value(value: Any) -> Any:
+    """A loss curve becomes a line of blocks, and a report a link."""
     if isinstance(value, np.ndarray):
         levels = np.interp(value, (value.min(), value.max()), (0, len(BLOCKS) - 1)).round().astype(int)
         return f"{value[0]:.4f} {''.join(BLOCKS[level] for level in levels)} {value[-1]:.4f}"

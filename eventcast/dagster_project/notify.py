@@ -25,13 +25,13 @@ def update_and_notify(study: Study, first: date = date.min, last: date = date.ma
     if (first, last) == (date.min, date.max) and _has_news(study, began):
         today = morning(study)
         undelivered += _notify(study, {"event": "forecast", "text": today.message(), **today.as_json()})
-    return Update(done.runs, done.failures + undelivered)
+    return Update(done.assets, done.failures + undelivered)
 
 
 def _has_news(study: Study, began: datetime) -> bool:
     """Between the cutoff and the open, whether the ledger has just gained entries or still has none."""
     session = live_session(study.calendar, began)
-    if not (study.settings.webhook_env and session and session <= (study.settings.end or session)):
+    if not study.settings.webhook_env or not session or session > (study.settings.end or date.max):
         return False
     [latest] = study.warehouse.read("SELECT max(made_at) FROM ledger WHERE session = $day", day=session).row(0)
     return latest is None or latest >= began

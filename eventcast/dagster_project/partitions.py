@@ -1,9 +1,10 @@
 """One partition a trading day."""
 
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 import dagster as dg
+import polars as pl
 
 from eventcast.assets.calendar import now
 from eventcast.assets.study import Study
@@ -12,11 +13,10 @@ from eventcast.assets.study import Study
 def trading_days(study: Study) -> dg.TimeWindowPartitionsDefinition:
     settings, calendar = study.settings, study.calendar
     sessions = set(calendar.days["session"])
-    weekdays = sorted({session.isoweekday() % 7 for session in sessions})
-    is_over = settings.end is not None and settings.end < calendar.before(calendar.current(now()))
-    end = calendar.after(settings.end) if settings.end and is_over else None
-    span = (settings.start + timedelta(days) for days in range(((end or max(sessions)) - settings.start).days))
-    holidays = [day for day in span if day.isoweekday() % 7 in weekdays and day not in sessions]
+    weekdays = sorted({_cron_weekday(session) for session in sessions})
+    end = _end(study)
+    days = pl.date_range(settings.start, end or max(sessions), closed="left", eager=True)
+    holidays = [day for day in days if _cron_weekday(day) in weekdays and day not in sessions]
     return dg.TimeWindowPartitionsDefinition(
         start=str(settings.start),
         end=str(end) if end else None,
@@ -27,3 +27,14 @@ def trading_days(study: Study) -> dg.TimeWindowPartitionsDefinition:
         timezone=calendar.zone,
         exclusions=[datetime.combine(day, time(), ZoneInfo(calendar.zone)) for day in holidays],
     )
+
+
+def _end(study: Study) -> date | None:
+    """The session after the study's last, if that has closed. Until then, partitions keep coming."""
+    end, calendar = study.settings.end, study.calendar
+    latest_closed = calendar.before(calendar.current(now()))
+    return calendar.after(end) if end and end < latest_closed else None
+
+
+def _cron_weekday(day: date) -> int:
+    return day.isoweekday() % 7

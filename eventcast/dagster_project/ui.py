@@ -16,9 +16,10 @@ MODULE = "eventcast.dagster_project.definitions"
 
 
 def serve(study: Study, port: int) -> NoReturn:
-    with socket.socket() as probe:
-        if probe.connect_ex((HOST, port)) == 0:
-            raise EventcastError(f"Port {port} is in use. Choose another with --port.")
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError as error:
+        raise EventcastError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
     configure(study.dagster_home, study.settings.postgres)
     os.environ.update(DAGSTER_HOME=str(study.dagster_home), EVENTCAST_STUDY=str(study.root))
     os.chdir(study.dagster_home)  # Dagster puts the current folder on the import path

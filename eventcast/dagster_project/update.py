@@ -15,17 +15,21 @@ from eventcast.errors import EventcastError
 
 @dataclass
 class Run:
+    """What one Dagster run is to materialize."""
+
     assets: list[str] = field(default_factory=list)
     span: tuple[date, date] | None = None  # the partitions of its daily assets
 
 
 @dataclass(frozen=True)
 class Update:
-    runs: list[Run]
+    assets: list[str]  # those that had work to do
     failures: list[str]  # of live sources; the rest of the study went on without them
 
 
 def update(study: Study, first: date = date.min, last: date = date.max, goal: str = "report") -> Update:
+    if first > last:
+        raise EventcastError(f"The range from {first} to {last} runs backwards.")
     with study.lock(), study.warehouse.kept_open():
         failures = collect(live_sources(study))
         try:
@@ -33,12 +37,10 @@ def update(study: Study, first: date = date.min, last: date = date.max, goal: st
         except EventcastError as error:
             raise EventcastError(" ".join([*failures, str(error)])) from error
         for run in runs:
-            from eventcast.dagster_project.backfill import (
-                launch,
-            )  # with nothing to do, Dagster is never loaded
+            from eventcast.dagster_project.backfill import launch  # with nothing to do, Dagster is never loaded
 
             launch(study, run.assets, run.span)
-    return Update(runs, failures)
+    return Update([name for run in runs for name in run.assets], failures)
 
 
 def _plan_runs(study: Study, first: date, last: date, goal: str) -> list[Run]:
@@ -47,13 +49,10 @@ def _plan_runs(study: Study, first: date, last: date, goal: str) -> list[Run]:
     priced = [name for name in ("prices", "returns") if graph.refresh(study, graph.ASSETS[name], Workers()).built]
     plan = graph.plan_for(study)
     if not any(first <= session <= last for session in plan.sessions):
-        raise EventcastError(f"The range holds none of the study's sessions, which start on {study.settings.start}.")
+        held = f"{plan.sessions[0]} to {plan.sessions[-1]}" if plan.sessions else f"{study.settings.start} on"
+        raise EventcastError(f"The range holds none of the study's sessions, which run from {held}.")
     needed = [asset.name for asset in graph.needed(study, [goal])]
-    for name, asset in graph.ASSETS.items():
-        # An asset that is rebuilt whole swaps old rows for new in one step. Any other loses its outdated rows now.
-        rebuilt = name in needed and (first, last) == (date.min, date.max) and plan.stale(name)
-        if not rebuilt and graph.prune(plan, asset):
-            plan = graph.plan_for(study)
+    plan = _pruned(plan, whole=needed if (first, last) == (date.min, date.max) else [])
     runs, chosen = [Run(list(priced))], set(priced)
     for name in needed:
         if _has_work(plan, name, first, last, chosen):
@@ -62,10 +61,23 @@ def _plan_runs(study: Study, first: date, last: date, goal: str) -> list[Run]:
     return [run for run in runs if run.assets]
 
 
+def _pruned(plan: Plan, whole: list[str]) -> Plan:
+    """Deletes outdated rows. An asset that is to be rebuilt `whole` keeps them, to swap old for new in one step."""
+    for name, asset in graph.ASSETS.items():
+        if name in whole and plan.stale(name):
+            continue
+        if graph.prune(plan, asset):
+            plan = graph.plan_for(plan.study)
+    return plan
+
+
 def _has_work(plan: Plan, name: str, first: date, last: date, chosen: set[str]) -> bool:
+    """Whether the asset can build anything, now or once the `chosen` assets have."""
+    reaches = [reach for upstream, reach in plan.assets[name].needs(plan.study).items() if upstream in chosen]
+    if Reach.WHAT_THERE_IS in reaches:
+        return True
     stale = plan.stale(name, first, last)
-    fed = [reach for upstream, reach in plan.assets[name].needs(plan.study).items() if upstream in chosen]
-    return Reach.WHAT_THERE_IS in fed or bool(stale and (fed or plan.ready(name, stale)))
+    return bool(stale and (reaches or plan.ready(name, stale)))
 
 
 def _add(runs: list[Run], plan: Plan, name: str, first: date, last: date) -> None:
@@ -73,7 +85,8 @@ def _add(runs: list[Run], plan: Plan, name: str, first: date, last: date) -> Non
     if plan.assets[name].daily:
         stale = plan.stale(name, first, last)
         own = stale[0].session, stale[-1].session
-        start, end = runs[-1].span = runs[-1].span or own
+        runs[-1].span = runs[-1].span or own
+        start, end = runs[-1].span
         shared = [piece.session for piece in plan.wanted(name) if start <= piece.session <= end]
         if not shared or (min(shared), max(shared)) != own:
             runs.append(Run(span=own))

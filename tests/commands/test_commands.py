@@ -45,6 +45,14 @@ def test_sql_refuses_what_is_not_a_reading_in_one_line(finished, query):
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
 
 
+def test_sql_pivots_forecasts_to_a_column_a_target_but_copies_no_pivot_to_a_file(finished, tmp_path):
+    pivot = "PIVOT forecasts ON ticker USING first(p_up) GROUP BY session"
+    assert finished.sql(f"{pivot};").columns == ["session", "BRXL", "KSTR", "NRVN", "TLND"]
+    with pytest.raises(eventcast.EventcastError):
+        finished.sql(f"COPY ({pivot}) TO '{tmp_path / 'wide.csv'}'")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_hostile_headlines_stay_text_in_queries_and_spreadsheets(quick):
     pl.DataFrame({"published": "2012-11-30T12:00:00Z", "title": HOSTILE}).write_csv(quick.folder / "headlines-x.csv")
     quick.run()
@@ -62,6 +70,12 @@ def test_export_writes_every_table_as_it_is(finished, tmp_path):
     assert cli("export", "--out", tmp_path, "--study", finished.folder).returncode == 0
     assert pl.read_parquet(tmp_path / "forecasts.parquet").equals(eventcast.table("forecasts", finished.folder))
     assert len(list(tmp_path.glob("*.parquet"))) == 16
+
+
+def test_export_takes_a_lone_table_and_a_folder_in_the_home(finished, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert eventcast.export("~/out", tables="trades", study=finished.folder) == [tmp_path / "out/trades.parquet"]
+    assert (tmp_path / "out/trades.parquet").is_file()
 
 
 def test_inspect_prints_rows_and_says_what_it_took_and_rejected(tmp_path):

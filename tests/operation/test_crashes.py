@@ -61,7 +61,7 @@ def test_two_runs_at_once_and_queries_meanwhile_lose_nothing(study, undisturbed)
 def test_a_full_disk_and_ctrl_c_each_end_in_a_line_and_the_next_run_finishes(study, undisturbed):
     for room in (50_000, 1_000_000):  # too little to make the warehouse; enough for that, but not for Dagster's records
         status, lines = Run(study, partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))).finish()
-        assert (status, lines[-1].split()[0], "Traceback" in "".join(lines)) == (1, "eventcast:", False)
+        assert (status, [line.split()[0] for line in lines]) == (1, ["eventcast:"])
     shutil.rmtree(study.folder / "checkpoints", ignore_errors=True)
     run = Run(study)
     while not (study.folder / "checkpoints").exists() and run.process.is_alive():
