@@ -89,7 +89,7 @@ def invent_vectors(study: Study) -> pd.DataFrame:
 
 def compare(folder: Path, headlines: int, targets: int) -> None:
     study, expected = Study.open(write_study(folder, headlines, targets=targets)), []
-    with study.warehouse.kept_open():  # as in `eventcast run`
+    with study.lock():
         ours = {"import": seconds(lambda: import_files(study, ("headlines",)))}
         ours["raw_headlines"] = seconds(lambda: refresh(study, graph.ASSETS["raw_headlines"]))
         vectors, words = invent_vectors(study), WordVectors.restore(load(study, "word_vectors"))

@@ -85,6 +85,7 @@ class Study:
             except Timeout as error:
                 raise EventcastError(f"Another run has held {self.home} for an hour. Try again later.") from error
         try:
-            yield
+            with self.warehouse.kept_open():
+                yield
         finally:
             lock.release()

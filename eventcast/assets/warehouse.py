@@ -76,6 +76,9 @@ class Warehouse:
     @contextmanager
     def kept_open(self) -> Iterator[None]:
         """For the study's one writer: reads between its writes share a loaded file, which makes them far cheaper."""
+        if self.path in _kept:
+            yield
+            return
         _kept[self.path] = []
         try:
             yield

@@ -30,7 +30,7 @@ class Update:
 def update(study: Study, first: date = date.min, last: date = date.max, goal: str = "report") -> Update:
     if first > last:
         raise EventcastError(f"The range from {first} to {last} runs backwards.")
-    with study.lock(), study.warehouse.kept_open():
+    with study.lock():
         failures = collect(live_sources(study))
         try:
             runs = _plan_runs(study, first, last, goal)

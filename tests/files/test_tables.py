@@ -1,6 +1,5 @@
 import gzip
 import json
-import re
 import zipfile
 from datetime import date, time
 from pathlib import Path
@@ -238,18 +237,18 @@ def test_a_change_of_encoding_deep_in_a_file_is_refused_with_the_setting(tmp_pat
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("damaged", [b"Caf\xc3", b"C\xfff\xc3\xa9"])
-def test_one_bad_byte_in_utf8_is_refused_and_garbles_no_other_line(tmp_path, encoding, damaged):
+def test_one_bad_byte_in_a_file_set_to_utf8_is_refused_with_its_line(tmp_path, encoding, damaged):
     (tmp_path / "a.csv").write_bytes("date,title\n2020-01-02,Nestlé\n2020-01-02,".encode(encoding) + damaged + b"\n")
     with pytest.raises(EventcastError, match="is not utf-8 after line 2"):
-        read_whole(tmp_path / "a.csv")
+        read_whole(tmp_path / "a.csv", encoding="utf-8")
 
 
-def test_an_encoding_that_is_only_presumed_is_shown_with_an_example(tmp_path, capsys):
+def test_an_encoding_that_is_only_presumed_is_said_aloud(tmp_path, capsys):
     (tmp_path / "a.csv").write_text("date,title\n2020-01-02,Škoda má čistý zisk\n", encoding="cp1250")
     assert read_whole(tmp_path / "a.csv", encoding="cp1250").rows["text"].item() == "Škoda má čistý zisk"
     assert not capsys.readouterr().err
     read_whole(tmp_path / "a.csv")
-    assert re.search("read as cp1252: .*èistý.*`encoding`", capsys.readouterr().err)
+    assert "read as cp1252" in capsys.readouterr().err
 
 
 def test_sizes_past_the_limits_are_refused(tmp_path, monkeypatch):

@@ -4,9 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
-import re
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain
@@ -98,18 +96,8 @@ def _encoding(path: Path) -> str:
 
     with _open(path) as stream:
         sample = stream.read(8 * MB)
-    if sample.isascii():
-        return "utf-8"
-    # The library is shown only the commonest accent. Shown all, it takes UTF-8 with one bad byte for Windows-1252.
-    accents = Counter(re.findall(rb"[\x80-\xff]+", sample))
-    accent = max(accents, key=lambda run: (accents[run], len(run)))
-    shown = sample[:100] if b"\0" in sample[:100] else accent  # UTF-16 goes by its byte-order mark
-    encoding = str(UnicodeDammit(shown, user_encodings=["utf-8", "cp1252", "latin-1"]).original_encoding)
+        sample += b"" if b"\0" in sample[:100] else stream.readline(LONGEST_LINE)  # end on a whole character
+    encoding = UnicodeDammit(sample, user_encodings=["utf-8", "cp1252", "latin-1"]).original_encoding or "utf-8"
     if not encoding.startswith("utf"):
-        at = sample.index(accent)
-        example = sample[max(at - 20, 0) : at + 20].decode(encoding, "replace")
-        _say_once(
-            f"{path} is not UTF-8, so it is read as {encoding}: {example!r}. "
-            "If that is garbled, save the file as UTF-8 or set its `encoding`."
-        )
+        _say_once(f"{path} is not valid UTF-8, so it is read as {encoding}. If that is wrong, set its `encoding`.")
     return encoding
