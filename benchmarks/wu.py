@@ -1,7 +1,7 @@
 """An epoch of DA-RNN and of CH-RNN, beside the usual way to write them.
 
 The usual way takes one stock at a time and, at each step, repeats the state and joins it to every key.
-Both sides compute the same equations, with the same sizes, batch size, optimizer and training loop.
+Both sides compute the same equations, with the same sizes, batch size, optimizer, training loop and one thread.
 """
 
 from collections.abc import Iterator
@@ -75,6 +75,7 @@ def usual_epoch(model: SequenceModel, panel: Panel, up: np.ndarray) -> None:
 
 
 def main() -> None:
+    torch.set_num_threads(1)  # as each fit of a study has
     random = np.random.default_rng(0)
     for stocks, days, window in ((38, 165, 5), (47, 165, 8), (88, 400, 5)):
         returns = random.normal(size=(days + 1, stocks, 3))

@@ -23,6 +23,8 @@ app.add_typer(pipes.app)
 
 
 def main() -> None:
+    # While other work holds a core, torch's threads would spin as they wait for it, at a third of the speed.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         app(prog_name="eventcast")
     except BrokenPipeError:

@@ -98,7 +98,7 @@ class DenseModel(NeuralModel):
     head: ClassVar[type[FeedForward | Convolutional]]
 
     def inputs(self, panel: Panel) -> Tensor:
-        cells = torch.tensor(panel.tensors[self.kind], dtype=torch.float32, device=DEVICE).flatten(0, 1)
+        cells = torch.as_tensor(panel.tensors[self.kind], dtype=torch.float32, device=DEVICE).flatten(0, 1)
         return pad(cells, (0, 0, 0, 1))
 
     def network(self, panel: Panel) -> Predictor:

@@ -37,7 +37,7 @@ class SequenceModel(NeuralModel):
         window = self.settings.window
         trends = torch.tensor(trend_windows(panel, window), device=DEVICE)
         daily = panel.tensors.get("tweet", np.zeros((*trends.shape[:2], 0)))
-        tweets = torch.tensor(daily, dtype=torch.float32, device=DEVICE)
+        tweets = torch.as_tensor(daily, dtype=torch.float32, device=DEVICE)
         padded = torch.cat([tweets.new_zeros(window - 1, *tweets.shape[1:]), tweets])
         return Sequences(trends, padded.unfold(0, window, 1).mT)
 
