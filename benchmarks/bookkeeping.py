@@ -17,6 +17,8 @@ from eventcast.dagster_project.instance import open_instance
 START = date(2006, 10, 20)
 QUIET = {"loggers": {"console": {"config": {"log_level": "ERROR"}}}}
 
+warnings.simplefilter("ignore", dg.BetaWarning)
+
 
 def trading_days(count: int) -> dg.TimeWindowPartitionsDefinition:
     calendar = exchange_calendar("XNYS", time(9), START)
@@ -71,7 +73,6 @@ def stock_backfill(length: int, partitions: int) -> float:
 
 
 def main() -> None:
-    warnings.simplefilter("ignore", dg.BetaWarning)
     days = trading_days(1_800)
     with tempfile.TemporaryDirectory() as home, open_instance(Path(home), None) as instance:
         backfill(instance, 1, trading_days(2))  # Dagster's late imports count for neither side

@@ -114,7 +114,7 @@ def main() -> None:
     words = train_word_vectors(lambda: [tokens], SETTINGS.dimensions, seed=0)
     weights = training(events.head(-2000), events.tail(2000), words)
     name = f"NTN embedding, {len(events):,} events"
-    compare(name, lambda: plain_embed(weights, events), lambda: ntn.embed(weights, events), repeats=2)
+    compare(name, lambda: plain_embed(weights, events), lambda: ntn.embed(weights, events), repeats=3)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ def _contract(tensor: Tensor, x: Tensor) -> Tensor:
     """The matrices T x, (n, y, k), from T (y, k, x) and x (n, x). This is nearly all of the work."""
     flat = tensor.flatten(0, 1)
     if x.is_cpu and x.dtype == torch.float32 and torch.backends.mkldnn.is_available():
-        products = linear(x.to_mkldnn(), flat).to_dense()  # torch's default, MKL, is slower on AMD processors
+        # oneDNN's product, as torch.compile calls it. The default, MKL, has half its speed on AMD processors.
+        products = torch.ops.mkldnn._linear_pointwise(x, flat, None, "none", [], "")
     else:
         products = linear(x, flat)
     return products.unflatten(1, tensor.shape[:2])
