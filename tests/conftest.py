@@ -3,6 +3,11 @@ import pytest
 from tests.studies import TinyStudy
 
 
+def pytest_collection_modifyitems(items):
+    """Tests that wait on servers go first, so that the others use the cores meanwhile."""
+    items.sort(key=lambda item: item.path.parent.name != "operation")
+
+
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     """A small study with headlines, tweets and both papers' networks, run once. Read it; change only a copy."""
