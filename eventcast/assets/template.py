@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from eventcast.assets.ingest.files.options import ReadOptions
+from eventcast.assets.ingest.files.units import name_of
 from eventcast.assets.settings import Settings
 from eventcast.assets.settings_file import NAME
 from eventcast.assets.survey import Survey
@@ -51,7 +52,7 @@ def write_template(folder: Path, files: list[Path], options: ReadOptions) -> Pat
 
 def _filled(survey: Survey, folder: Path, options: ReadOptions) -> str:
     def spelt(path: Path) -> str:
-        return _toml((path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix())
+        return _toml(name_of(path, folder))
 
     start, end = survey.shared_span()
     how = "".join(f"\n{key} = {_toml(value)}" for key, value in options.model_dump(exclude_defaults=True).items())

@@ -10,6 +10,7 @@ import polars as pl
 from eventcast.assets.asset import fingerprint
 from eventcast.assets.ingest.files.options import Kind, ReadOptions
 from eventcast.assets.ingest.files.reader import Batch, find, read
+from eventcast.assets.ingest.files.units import name_of
 from eventcast.assets.ingest.live.folders import folder_of
 from eventcast.assets.ingest.settings import Source
 from eventcast.assets.progress import bar
@@ -52,7 +53,7 @@ def units_of(study: Study, kinds: tuple[Kind, ...] = KINDS) -> list[Unit]:
     for kind in kinds:
         for source in getattr(settings, kind):
             for path in _paths(study, kind, source):
-                name = (path.relative_to(study.root) if path.is_relative_to(study.root) else path).as_posix()
+                name = name_of(path, study.root)
                 how = (
                     source.model_dump(include=set(ReadOptions.model_fields)),
                     settings.exchange,

@@ -37,6 +37,11 @@ def find(pattern: str, root: Path, kind: Kind | None) -> list[Path]:
     return sorted(unit for unit in units if units.isdisjoint(unit.parents))
 
 
+def name_of(unit: Path, root: Path) -> str:
+    """As the settings and the warehouse spell it: from `root` if it is inside, so that a study can be moved."""
+    return (unit.relative_to(root) if unit.is_relative_to(root) else unit).as_posix()
+
+
 def _units(path: Path, kind: Kind | None) -> Iterator[Path]:
     if (path / "tweet/raw").is_dir():
         yield from _units(path / ("price/raw" if kind == "prices" else "tweet/raw"), kind)
